@@ -1,0 +1,40 @@
+cmake_minimum_required(VERSION 3.21)
+project(triad VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Derivatives of the expectations of random programs")
+
+option(BUILD_TESTING "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(TRIAD_PORTABLE "Use no SIMD instructions, and no xsimd" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+include(GNUInstallDirs)
+include(cmake/layer.cmake)
+
+find_package(Boost 1.74 CONFIG REQUIRED)
+find_package(fmt REQUIRED)
+find_package(TBB REQUIRED)
+if(NOT TRIAD_PORTABLE)
+  find_package(xsimd REQUIRED)
+  include(cmake/triad-xsimd.cmake)
+endif()
+
+add_subdirectory(core)
+add_subdirectory(ad)
+add_subdirectory(distributions)
+add_subdirectory(estimators)
+
+add_library(triad INTERFACE)
+add_library(triad::triad ALIAS triad)
+target_link_libraries(triad INTERFACE triad_estimators)
+
+include(cmake/install.cmake)
+
+if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
+  enable_testing()
+  include(cmake/development.cmake)
+  add_subdirectory(bench)
+  add_subdirectory(examples)
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,100 @@
+#pragma once
+
+#include <concepts>
+#include <functional>
+#include <utility>
+
+#include <triad/ad/lift.hpp>
+
+namespace triad {
+
+template <class A, class B>
+requires Operands<A, B> TRIAD_INLINE auto operator+(const A& a, const B& b) {
+  auto y = detail::evaluate(std::plus{}, a, b);
+  detail::set_delta(y, detail::add_deltas(detail::delta_of(a), detail::delta_of(b)));
+  return y;
+}
+
+template <class A, class B>
+requires Operands<A, B> TRIAD_INLINE auto operator-(const A& a, const B& b) {
+  auto y = detail::evaluate(std::minus{}, a, b);
+  detail::set_delta(
+      y, detail::add_deltas(detail::delta_of(a), detail::negate_delta(detail::delta_of(b))));
+  return y;
+}
+
+template <class A, class B>
+requires Operands<A, B> TRIAD_INLINE auto operator*(const A& a, const B& b) {
+  auto y = detail::evaluate(std::multiplies{}, a, b);
+  detail::set_delta(y, detail::add_deltas(detail::chain(detail::delta_of(a), detail::value_of(b)),
+                                          detail::chain(detail::delta_of(b), detail::value_of(a))));
+  return y;
+}
+
+template <class A, class B>
+requires Operands<A, B> TRIAD_INLINE auto operator/(const A& a, const B& b) {
+  if constexpr (Triple<B>) {
+    detail::note_singularity(detail::Singularity::kink, a);
+    detail::note_singularity(detail::Singularity::pole, b);
+  }
+  auto y = detail::evaluate(std::divides{}, a, b);
+  const auto change = detail::add_deltas(detail::delta_of(a),
+                                         detail::chain(detail::delta_of(b), -detail::value_of(y)));
+  detail::set_delta(y, detail::chain(change, 1.0 / detail::value_of(b)));
+  return y;
+}
+
+template <Symbolic X>
+TRIAD_INLINE auto operator+(const X& x) {
+  return detail::NumberAmong<X>(x);
+}
+
+template <Symbolic X>
+TRIAD_INLINE auto operator-(const X& x) {
+  return x * -1.0;
+}
+
+// An integer on the left takes the truncated result, as it does from a double. A double cannot hold
+// the derivative: declare the sum as `decltype(p) sum = 0`.
+#define TRIAD_COMPOUND(compound, op)                                                \
+  template <Triple T, class X>                                                      \
+  requires Operands<T, X> TRIAD_INLINE T& operator compound(T& total, const X& x) { \
+    return total = total op x;                                                      \
+  }                                                                                 \
+  template <std::integral I, Triple X>                                              \
+  I& operator compound(I& total, const X& x) {                                      \
+    return total = static_cast<I>(total op x);                                      \
+  }                                                                                 \
+  template <std::floating_point F, Triple X>                                        \
+  F& operator compound(F& declare_this_as_the_programs_number_type, const X& x) = delete;
+
+// clang-format off
+TRIAD_COMPOUND(+=, +)
+TRIAD_COMPOUND(-=, -)
+TRIAD_COMPOUND(*=, *)
+TRIAD_COMPOUND(/=, /)
+// clang-format on
+
+#undef TRIAD_COMPOUND
+
+template <Triple T>
+T& operator++(T& x) {
+  return x += 1;
+}
+
+template <Triple T>
+T& operator--(T& x) {
+  return x -= 1;
+}
+
+template <Triple T>
+T operator++(T& x, int) {
+  return std::exchange(x, x + 1);
+}
+
+template <Triple T>
+T operator--(T& x, int) {
+  return std::exchange(x, x - 1);
+}
+
+}  // namespace triad

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <type_traits>
+
+#include <triad/ad/lift.hpp>
+#include <triad/ad/observe.hpp>
+
+namespace triad::detail {
+
+/// How an operand is kept: as its triple, or as a double.
+template <Operand X>
+using Stored = std::conditional_t<Plain<X>, double, NumberAmong<X>>;
+
+template <Triple T, class Valid, class Reject>
+[[gnu::noinline]] void repair(T& x, const Valid& valid, const Reject& reject) {
+  auto& p = parts(x);
+  if (!all(valid(p.value))) {
+    if constexpr (is_pack<typename T::value_type>) owning_run().abandon_lanes();
+    const double first = first_lane(p.value);
+    if (!valid(first)) reject(first);
+    // Other lanes may hold nonsense, from following the first lane's branches.
+    x = first;
+    return;
+  }
+  leave_lockstep_where(x, [&](const auto& alternative) { return !valid(alternative); });
+  const T original = x;
+  p.jumps.assign(
+      p.value,
+      [&](const auto& alternative) { return select(valid(alternative), alternative, p.value); },
+      source_of(original));
+}
+
+/// `x`, with only valid alternatives; `reject` throws if its value is not valid. An invalid
+/// alternative may be stale, so it raises nothing here: if its jump is alive, the jump's replay
+/// meets the error.
+template <Operand X, class Valid, class Reject>
+TRIAD_INLINE Stored<X> checked(const X& x, const Valid& valid, const Reject& reject) {
+  auto copy = static_cast<Stored<X>>(x);
+  if constexpr (Plain<X>) {
+    if (!valid(copy)) reject(copy);
+  } else {
+    bool sound = all(valid(value_of(copy)));
+    parts(x).jumps.for_each_where(
+        [&](const auto& alternative) { return !valid(alternative); },
+        [&](const Place& /*place*/, double /*alternative*/) { sound = false; });
+    if (!sound) [[unlikely]] {
+      repair(copy, valid, reject);
+    }
+  }
+  return copy;
+}
+
+}  // namespace triad::detail

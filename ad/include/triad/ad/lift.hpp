@@ -1,0 +1,59 @@
+// Lifts a function of values to a function of triples.
+#pragma once
+
+#include <triad/ad/operand.hpp>
+#include <triad/ad/triple.hpp>
+
+namespace triad::detail {
+
+/// f of the values, and f again under each jump. The caller sets the delta, which is 0 here. `f`
+/// is given whole packs if it takes them, and single doubles otherwise.
+template <class F, class... Args>
+TRIAD_INLINE NumberAmong<Args...> evaluate(const F& f, const Args&... args) {
+  using Value = ValueAmong<Args...>;
+  NumberAmong<Args...> result;
+  auto& out = parts(result);
+  out.value = apply_to_lanes<Value>(f, Value(value_of(args))...);
+  out.provenance = (provenance_of(args) | ...);
+  out.jumps.assign(out.value, f, source_of(args)...);
+  return result;
+}
+
+/// `evaluate` for a piecewise constant function, whose result no longer varies with noise.
+template <class F, class... Args>
+TRIAD_INLINE NumberAmong<Args...> evaluate_steps(const F& f, const Args&... args) {
+  NumberAmong<Args...> result = evaluate(f, args...);
+  parts(result).provenance &= ~unsigned{noisy};
+  return result;
+}
+
+template <Triple T, class Delta>
+TRIAD_INLINE void set_delta(T& x, const Delta& delta) {
+  if constexpr (has_tangent<Delta>) parts(x).delta = delta;
+}
+
+/// The delta of `x` times slope(values...).
+template <Lanes Value, class X, class Slope, class... Values>
+TRIAD_INLINE auto partial(const X& x, const Slope& slope, const Values&... values) {
+  return chain_lazily(delta_of(x), [&] { return apply_to_lanes<Value>(slope, Value(values)...); });
+}
+
+/// y = f(x), with derivative slope(x, y).
+template <class F, class Slope, Symbolic X>
+NumberAmong<X> lift(const F& f, const Slope& slope, const X& x) {
+  NumberAmong<X> y = evaluate(f, x);
+  set_delta(y, partial<ValueAmong<X>>(x, slope, value_of(x), value_of(y)));
+  return y;
+}
+
+/// y = f(a, b), with partial derivatives by_a(a, b, y) and by_b(a, b, y).
+template <class F, class ByA, class ByB, class A, class B>
+NumberAmong<A, B> lift(const F& f, const ByA& by_a, const ByB& by_b, const A& a, const B& b) {
+  using Value = ValueAmong<A, B>;
+  NumberAmong<A, B> y = evaluate(f, a, b);
+  set_delta(y, add_deltas(partial<Value>(a, by_a, value_of(a), value_of(b), value_of(y)),
+                          partial<Value>(b, by_b, value_of(a), value_of(b), value_of(y))));
+  return y;
+}
+
+}  // namespace triad::detail

@@ -1,0 +1,158 @@
+// The smooth functions of <cmath>: call them unqualified, or as triad::exp and so on.
+//
+// At a singular point the slope is its limit, which may be infinite. An argument that does not move
+// gives no delta even there.
+#pragma once
+
+#include <concepts>
+#include <numbers>
+
+#include <triad/ad/arithmetic.hpp>
+#include <triad/ad/lift.hpp>
+#include <triad/core/plain_math.hpp>
+
+namespace triad {
+
+// y = name(x) has the derivative `slope`, a formula in x and y. Packs are used where both exist for
+// them, but never for the slots of a scalar: its alternatives must round exactly as a replay's
+// will.
+#define TRIAD_SMOOTH(name, slope)                                                            \
+  template <Symbolic X>                                                                      \
+  auto name(const X& argument) {                                                             \
+    return detail::lift(                                                                     \
+        []<detail::ValueOrLaneOf<X> V>(const V& x) -> decltype(name(x)) { return name(x); }, \
+        []<class V>([[maybe_unused]] const V& x,                                             \
+                    [[maybe_unused]] const V& y) -> decltype(V(slope)) { return slope; },    \
+        argument);                                                                           \
+  }
+
+namespace detail {
+
+template <class V, class X>
+concept ValueOrLaneOf = std::same_as<V, double> || std::same_as<V, ValueAmong<X>>;
+
+}  // namespace detail
+
+// clang-format off
+TRIAD_SMOOTH(exp, y)
+TRIAD_SMOOTH(exp2, y * std::numbers::ln2)
+TRIAD_SMOOTH(expm1, exp(x))
+TRIAD_SMOOTH(log, 1 / x)
+TRIAD_SMOOTH(log2, std::numbers::log2e / x)
+TRIAD_SMOOTH(log10, std::numbers::log10e / x)
+TRIAD_SMOOTH(log1p, 1 / (1 + x))
+TRIAD_SMOOTH(sqrt, 0.5 / y)
+TRIAD_SMOOTH(cbrt, 1 / (3 * y * y))
+TRIAD_SMOOTH(sin, cos(x))
+TRIAD_SMOOTH(cos, -sin(x))
+TRIAD_SMOOTH(tan, 1 + y * y)
+TRIAD_SMOOTH(asin, 1 / sqrt((1 - x) * (1 + x)))
+TRIAD_SMOOTH(acos, -1 / sqrt((1 - x) * (1 + x)))
+TRIAD_SMOOTH(atan, 1 / (1 + x * x))
+TRIAD_SMOOTH(sinh, cosh(x))
+TRIAD_SMOOTH(cosh, sinh(x))
+TRIAD_SMOOTH(tanh, pow(cosh(x), -2))
+TRIAD_SMOOTH(asinh, 1 / hypot(x, 1))
+TRIAD_SMOOTH(acosh, 1 / (sqrt(x - 1) * sqrt(x + 1)))
+TRIAD_SMOOTH(atanh, 1 / ((1 - x) * (1 + x)))
+TRIAD_SMOOTH(erf, 2 * std::numbers::inv_sqrtpi * exp(-x * x))
+TRIAD_SMOOTH(erfc, -2 * std::numbers::inv_sqrtpi * exp(-x * x))
+TRIAD_SMOOTH(tgamma, y * detail::digamma(x))
+// clang-format on
+
+#undef TRIAD_SMOOTH
+
+template <Operand X>
+auto lgamma(const X& x) {
+  if constexpr (Plain<X>) {
+    return detail::log_gamma(static_cast<double>(x));
+  } else {
+    return detail::lift([](double v) { return detail::log_gamma(v); },
+                        [](double v, double /*y*/) { return detail::digamma(v); }, x);
+  }
+}
+
+/// x⁰ does not move with x, nor 0ⁿ with n.
+template <class A, class B>
+requires Operands<A, B>
+auto pow(const A& base, const B& exponent) {
+  if constexpr (Plain<B>) {
+    if (static_cast<double>(exponent) == 2) return base * base;
+  }
+  detail::note_singularity(detail::Singularity::pole, base);
+  return detail::lift(
+      [](double x, double n) { return std::pow(x, n); },
+      [](double x, double n, double /*y*/) { return n == 0 ? 0 : n * std::pow(x, n - 1); },
+      [](double x, double /*n*/, double y) { return y == 0 ? 0 : y * std::log(x); }, base,
+      exponent);
+}
+
+/// At the origin the slopes are 0, as abs's is.
+template <class A, class B>
+requires Operands<A, B>
+auto hypot(const A& a, const B& b) {
+  return detail::lift([](double x, double y) { return std::hypot(x, y); },
+                      [](double x, double /*y*/, double r) { return r == 0 ? 0 : x / r; },
+                      [](double /*x*/, double y, double r) { return r == 0 ? 0 : y / r; }, a, b);
+}
+
+template <class A, class B, class C>
+requires Operands<A, B, C>
+auto hypot(const A& a, const B& b, const C& c) { return hypot(hypot(a, b), c); }
+
+/// Steps across the negative x axis, which counts as a comparison of y with 0.
+template <class Y, class X>
+requires Operands<Y, X>
+auto atan2(const Y& rise, const X& run) {
+  using Value = detail::ValueAmong<Y, X>;
+  const auto beside_cut =
+      Value(detail::value_of(run)) <= 0.0 && detail::tangent<Value>(detail::delta_of(rise)) != 0.0;
+  detail::guard_threshold("the branch cut of atan2", beside_cut, detail::provenance_of(rise),
+                          [&] { return Value(detail::value_of(rise)) == 0.0; });
+  detail::note_singularity(detail::Singularity::pole, run);
+  return detail::lift(
+      [](double y, double x) { return std::atan2(y, x); },
+      [](double y, double x, double /*angle*/) { return x / std::hypot(x, y) / std::hypot(x, y); },
+      [](double y, double x, double /*angle*/) { return -y / std::hypot(x, y) / std::hypot(x, y); },
+      rise, run);
+}
+
+template <class A, class B, class C>
+requires Operands<A, B, C>
+auto fma(const A& a, const B& b, const C& c) {
+  using namespace detail;  // NOLINT(google-build-using-namespace)
+  auto y = evaluate([](double u, double v, double w) { return std::fma(u, v, w); }, a, b, c);
+  set_delta(y,
+            add_deltas(add_deltas(chain(delta_of(a), value_of(b)), chain(delta_of(b), value_of(a))),
+                       delta_of(c)));
+  return y;
+}
+
+template <class A, class B, class C>
+requires Operands<A, B, C>
+auto lerp(const A& a, const B& b, const C& t) {
+  using namespace detail;  // NOLINT(google-build-using-namespace)
+  auto y = evaluate([](double u, double v, double w) { return std::lerp(u, v, w); }, a, b, t);
+  set_delta(y, add_deltas(add_deltas(chain(delta_of(a), 1.0 - value_of(t)),
+                                     chain(delta_of(b), value_of(t))),
+                          chain(delta_of(t), value_of(b) - value_of(a))));
+  return y;
+}
+
+template <Symbolic X>
+auto ldexp(const X& x, int exponent) {
+  return detail::lift([=](double v) { return std::ldexp(v, exponent); },
+                      [=](double /*v*/, double /*y*/) { return std::ldexp(1.0, exponent); }, x);
+}
+
+template <Symbolic X>
+auto scalbn(const X& x, int exponent) {
+  return ldexp(x, exponent);
+}
+
+template <Symbolic X>
+auto scalbln(const X& x, long exponent) {
+  return ldexp(x, static_cast<int>(std::clamp(exponent, -100'000L, 100'000L)));
+}
+
+}  // namespace triad

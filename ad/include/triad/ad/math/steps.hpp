@@ -1,0 +1,164 @@
+// The functions of <cmath> that have steps. Each refuses an argument that could cross a step as the
+// parameter moves (threshold.hpp).
+#pragma once
+
+#include <cmath>
+
+#include <triad/ad/condition.hpp>
+#include <triad/ad/lift.hpp>
+#include <triad/ad/math/kinks.hpp>
+#include <triad/ad/math/smooth.hpp>
+#include <triad/ad/select.hpp>
+#include <triad/core/plain_math.hpp>
+
+namespace triad {
+
+#define TRIAD_STEPS(name)                                                            \
+  template <Symbolic X>                                                              \
+  auto name(const X& x) {                                                            \
+    const auto f = []<Lanes V>(const V& v) -> decltype(name(v)) { return name(v); }; \
+    detail::guard_steps(#name, f, x);                                                \
+    return detail::evaluate_steps(f, x);                                             \
+  }
+
+// Functions that return an integer observe it.
+#define TRIAD_INTEGER(Integer, name, rounding) \
+  template <Symbolic X>                        \
+  Integer name(const X& x) {                   \
+    return static_cast<Integer>(rounding(x));  \
+  }
+
+#define TRIAD_CLASSIFY(name)                                               \
+  template <Symbolic X>                                                    \
+  auto name(const X& x) {                                                  \
+    return detail::condition_of([](double v) { return std::name(v); }, x); \
+  }
+
+#define TRIAD_QUIET_COMPARISON(name, expression) \
+  template <class A, class B>                    \
+  requires Operands<A, B>                        \
+  auto name(const A& a, const B& b) { return expression; }
+
+// clang-format off
+TRIAD_STEPS(floor)
+TRIAD_STEPS(ceil)
+TRIAD_STEPS(trunc)
+TRIAD_STEPS(round)
+TRIAD_STEPS(nearbyint)
+TRIAD_STEPS(rint)
+TRIAD_STEPS(logb)
+
+TRIAD_INTEGER(long, lround, round)
+TRIAD_INTEGER(long long, llround, round)
+TRIAD_INTEGER(long, lrint, rint)
+TRIAD_INTEGER(long long, llrint, rint)
+TRIAD_INTEGER(int, ilogb, logb)
+
+TRIAD_CLASSIFY(isnan)
+TRIAD_CLASSIFY(isinf)
+TRIAD_CLASSIFY(isfinite)
+TRIAD_CLASSIFY(isnormal)
+
+TRIAD_QUIET_COMPARISON(isless, a < b)
+TRIAD_QUIET_COMPARISON(islessequal, a <= b)
+TRIAD_QUIET_COMPARISON(isgreater, a > b)
+TRIAD_QUIET_COMPARISON(isgreaterequal, a >= b)
+TRIAD_QUIET_COMPARISON(islessgreater, (a < b) | (a > b))
+TRIAD_QUIET_COMPARISON(isunordered, detail::condition_of([](double u, double v) { return std::isunordered(u, v); }, a, b))
+// clang-format on
+
+#undef TRIAD_QUIET_COMPARISON
+#undef TRIAD_CLASSIFY
+#undef TRIAD_INTEGER
+#undef TRIAD_STEPS
+
+template <Symbolic X>
+auto signbit(const X& x) {
+  detail::guard_comparison("signbit", x, 0.0);
+  return detail::condition_of([](double v) { return std::signbit(v); }, x);
+}
+
+template <class A, class B>
+requires Operands<A, B>
+auto copysign(const A& magnitude, const B& sign) {
+  using std::signbit;
+  const auto size = abs(static_cast<detail::Stored<A>>(magnitude));
+  return select(signbit(sign), -size, size);
+}
+
+namespace detail {
+
+/// y = f(a, b) = a - n·b, where n is a / b after `rounding`.
+template <class F, class Rounding, class A, class B>
+auto lift_remainder(const char* name, const F& f, const Rounding& rounding, const A& a,
+                    const B& b) {
+  if (any(moves(a)) || any(moves(b))) guard_steps(name, rounding, a / b);
+  return lift(
+      f, [](double /*u*/, double /*v*/, double /*y*/) { return 1.0; },
+      [](double u, double v, double y) { return -std::round((u - y) / v); }, a, b);
+}
+
+}  // namespace detail
+
+template <class A, class B>
+requires Operands<A, B>
+auto fmod(const A& a, const B& b) {
+  return detail::lift_remainder(
+      "fmod", [](double u, double v) { return std::fmod(u, v); }, detail::whole_part, a, b);
+}
+
+template <class A, class B>
+requires Operands<A, B>
+auto remainder(const A& a, const B& b) {
+  return detail::lift_remainder(
+      "remainder", [](double u, double v) { return std::remainder(u, v); },
+      [](double v) { return std::nearbyint(v); }, a, b);
+}
+
+template <class A, class B>
+requires Operands<A, B>
+auto remquo(const A& a, const B& b, int* quotient) {
+  auto rest = remainder(a, b);
+  *quotient = static_cast<int>(
+      fmod(round(detail::evaluate_steps([](double u, double v, double r) { return (u - r) / v; }, a,
+                                        b, rest)),
+           0x1p30));
+  return rest;
+}
+
+/// fmod, which on whole numbers is the integers' %.
+template <class A, class B>
+requires Operands<A, B>
+auto operator%(const A& a, const B& b) { return fmod(a, b); }
+
+template <Triple T, class X>
+requires Operands<T, X> T& operator%=(T& a, const X& b) { return a = fmod(a, b); }
+
+template <Triple T>
+T modf(const T& x, T* whole) {
+  T fraction = fmod(x, 1.0);
+  *whole = trunc(x);
+  return fraction;
+}
+
+template <Triple T>
+T frexp(const T& x, int* exponent) {
+  const auto exponent_of = [](double v) {
+    int power = 0;
+    std::frexp(v, &power);
+    return static_cast<double>(power);
+  };
+  detail::guard_steps("frexp", exponent_of, x);
+  *exponent = static_cast<int>(detail::evaluate_steps(exponent_of, x));
+  return ldexp(x, -*exponent);
+}
+
+template <class A, class B>
+requires Operands<A, B>
+auto nextafter(const A& from, const B& towards) {
+  auto y = detail::evaluate([](double u, double v) { return std::nextafter(u, v); }, from, towards);
+  detail::set_delta(y, detail::delta_of(from));
+  return y;
+}
+
+}  // namespace triad

@@ -1,0 +1,90 @@
+// Turning a triple into a plain value observes it: each jump that would give another answer leaves
+// lockstep, to be replayed after the run.
+#pragma once
+
+#include <bit>
+#include <cmath>
+#include <concepts>
+#include <cstdint>
+#include <limits>
+
+#include <triad/ad/operand.hpp>
+#include <triad/ad/run/run_state.hpp>
+#include <triad/ad/threshold.hpp>
+#include <triad/core/error.hpp>
+
+namespace triad::detail {
+
+/// The first lane of `x`. If others differ, the run goes on as the first and is then discarded.
+template <Lanes V>
+TRIAD_INLINE double agreed(const V& x) {
+  const double first = first_lane(x);
+  if constexpr (is_pack<V>) {
+    if (!all(same_bits(x, first))) owning_run().abandon_lanes();
+  }
+  return first;
+}
+
+/// Sends to replay the jumps of `x` whose alternatives pass `test`.
+template <Symbolic X, class Test>
+TRIAD_INLINE void leave_lockstep_where(const X& x, const Test& test) {
+  parts(x).jumps.for_each_where(test, [](const Place& place, double /*alternative*/) {
+    owning_run().leave_lockstep(place.lane, place.id);
+  });
+}
+
+/// Tells the program question(x).
+template <Symbolic X, class Question>
+TRIAD_INLINE double observe(const X& x, const Question& question) {
+  const double answer = agreed(question(value_of(x)));
+  leave_lockstep_where(
+      x, [&](const auto& alternative) { return !same_bits(question(alternative), answer); });
+  if (current_run != nullptr) current_run->trail.step(std::bit_cast<std::uint64_t>(answer));
+  return answer;
+}
+
+/// Rounds towards zero, and has one zero only.
+inline constexpr auto whole_part = []<Lanes V>(const V& x) -> V {
+  return select(x < 0.0, 0.0 - floor(-x), floor(x) + 0.0);
+};
+
+[[noreturn]] void reject_integer(double value, double lowest, double highest);
+[[noreturn]] void refuse_conversion();
+
+template <Symbolic X>
+TRIAD_INLINE bool observe_truth(const X& x) {
+  guard_comparison("a conversion to bool", x, 0.0);
+  return observe(x, [](const auto& v) { return indicator(v != 0.0); }) != 0.0;
+}
+
+template <std::integral I, Symbolic X>
+I observe_integer(const X& x) {
+  guard_steps("a conversion to an integer", whole_part, x);
+  const double whole = observe(x, whole_part);
+  constexpr auto lowest = static_cast<double>(std::numeric_limits<I>::min());
+  constexpr auto highest = static_cast<double>(std::numeric_limits<I>::max());
+  if (!(whole >= lowest && whole < highest + 1)) reject_integer(whole, lowest, highest);
+  return static_cast<I>(whole);
+}
+
+/// The program gets the value of `x` where no check can follow it.
+template <Symbolic X>
+void note_escape(const X& x) {
+  if ((provenance_of(x) & noisy) != 0 && current_run != nullptr)
+    current_run->untracked_noise = true;
+}
+
+template <Symbolic X>
+double observe_real(const X& x) {
+  if (any(moves(x))) {
+    if constexpr (is_pack<ValueAmong<X>>) {
+      owning_run().abandon_lanes();
+    } else {
+      refuse_conversion();
+    }
+  }
+  note_escape(x);
+  return observe(x, [](const auto& v) { return v; });
+}
+
+}  // namespace triad::detail

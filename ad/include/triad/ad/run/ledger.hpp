@@ -1,0 +1,214 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include <triad/ad/run/reservoir.hpp>
+#include <triad/ad/run/trail.hpp>
+#include <triad/core/lanes.hpp>
+#include <triad/core/plain_math.hpp>
+#include <triad/core/random_stream.hpp>
+#include <triad/core/ring_cells.hpp>
+
+namespace triad {
+
+/// When two jumps that share a slot are reduced to one.
+enum class Pruning {
+  lazy,   ///< Only once they meet in an operation, so jumps that die out cost no variance.
+  eager,  ///< As soon as the second is born.
+};
+
+namespace detail {
+
+/// Names a jump within a run; 0 is no jump. A double, so that ids share masks with values in packs.
+using JumpId = double;
+
+struct LedgerSettings {
+  int slots = 1;
+  Pruning pruning = Pruning::lazy;
+  std::size_t replays = 1;
+  std::int64_t capacity = 1;  ///< Jumps remembered; a power of two.
+};
+
+struct Newborn {
+  JumpId id;
+  int slot;
+};
+
+/// The weights of a run's jumps, one column for each lane. A jump that is pruned, or sent to
+/// replay, has weight 0 here, whatever stale copies of it numbers still carry.
+class Ledger {
+ public:
+  Ledger();
+
+  /// Starts a run with a lane for each seed. Coins depend on the lane's seed and the two jumps
+  /// alone, so a sample prunes alike in any lane and as a scalar.
+  void begin(const LedgerSettings& settings, std::span<const std::uint64_t> coin_seeds);
+
+  /// Enters a jump and deals it a slot. Eager pruning may zero `weight` in some lanes.
+  template <Lanes V>
+  TRIAD_INLINE Newborn admit(V& weight, const Origin& origin, const Mark& here) {
+    if (born_ >= rows_) [[unlikely]] {
+      make_room(here);
+    }
+    const Newborn newborn{first_id_ + static_cast<double>(born_), deal()};
+    const std::size_t row = row_of(born_++);
+    store_lanes(weight, &weights_[row * lane_count<V>]);
+    if constexpr (!is_pack<V>) {
+      entries_[row] = {.origin = origin};
+      entries_[row].origin.slot = newborn.slot;
+    }
+    if (eager()) challenge_holder(newborn, weight);
+    return newborn;
+  }
+
+  /// In the contested lanes one of the two jumps survives, with probability proportional to
+  /// |weight|, and takes both magnitudes. Returns the survivors, and `newer` in the other lanes.
+  template <Lanes V, class LaneMask>
+  [[gnu::noinline, gnu::flatten]] V contest(const LaneMask& contested, const V& older,
+                                            const V& newer) {
+    const V older_ordinal = older - first_id_;
+    const V newer_ordinal = newer - first_id_;
+    if (any(contested && (older_ordinal < oldest_remembered() ||
+                          newer_ordinal >= static_cast<double>(born_)))) [[unlikely]] {
+      note_unknown(
+          any(contested && (older_ordinal < 0.0 || newer_ordinal >= static_cast<double>(born_))));
+      return newer;
+    }
+    const V coin = RandomStream<V>(coin_seeds_.data()).uniform(older_ordinal, newer_ordinal);
+
+    // Usually the newer jump is the last one born, whose weights lie side by side.
+    const bool newest = !any(contested && newer_ordinal < static_cast<double>(born_ - 1));
+    double* const newest_row = &weights_[row_of(born_ - 1) * lane_count<V>];
+    const RingCells<V> newer_cells(weights_.data(), static_cast<std::uint64_t>(rows_),
+                                   newer_ordinal);
+    const RingCells<V> older_cells(weights_.data(), static_cast<std::uint64_t>(rows_),
+                                   older_ordinal);
+    V newer_weight = newest ? load_lanes<V>(newest_row) : newer_cells.load();
+    const V older_weight = older_cells.load();
+
+    const V total = abs(older_weight) + abs(newer_weight);
+    const auto older_wins = contested && coin * total < abs(older_weight);
+    const auto total_with_sign_of = [&](const V& weight) {
+      return (1.0 - 2.0 * indicator(weight < 0.0)) * total;
+    };
+    const V older_share = indicator(older_wins);
+    older_cells.store(
+        select(contested, older_share * total_with_sign_of(older_weight), older_weight));
+    newer_weight =
+        select(contested, (1.0 - older_share) * total_with_sign_of(newer_weight), newer_weight);
+    if (newest) {
+      store_lanes(newer_weight, newest_row);
+    } else {
+      newer_cells.store(newer_weight);
+    }
+    return newer + older_share * (older - newer);
+  }
+
+  [[nodiscard]] double weight(std::size_t lane, JumpId id) {
+    const auto row = find_row(id);
+    return row ? weights_[*row * lanes_ + lane] : 0;
+  }
+
+  /// Moves a live jump's weight to the reservoir.
+  void depart(std::size_t lane, JumpId id, const Mark& here);
+
+  /// Notes that `stop_gradient` cut this jump off from some number.
+  void stop(JumpId id);
+
+  [[nodiscard]] bool eager() const { return settings_.pruning == Pruning::eager; }
+
+  /// The jumps that left lockstep.
+  std::span<const Departure> departures() { return departed_.chosen(); }
+
+  /// The jumps that were pushed out of the table, if any could matter: had none been looked up
+  /// afterwards, all their paths have merged with the run's. That holds only while they are coupled
+  /// as their slots were, so their replays must be.
+  std::span<const Departure> evictions();
+
+  /// Whether a run in lanes needs replays, which only scalar runs make.
+  [[nodiscard]] bool needs_replay() const { return lane_departed_ || missed_; }
+
+  /// Whether a stopped jump also needs a replay, which would not stop it.
+  [[nodiscard]] bool replays_stopped_jump() const {
+    return stopped_departed_ || (missed_ && any_stopped_);
+  }
+
+  /// Whether a number brought in a jump of another run.
+  [[nodiscard]] bool saw_foreign_jump() const { return foreign_; }
+
+ private:
+  struct Entry {
+    Origin origin;
+    bool stopped = false;
+    bool departed = false;
+  };
+
+  [[nodiscard]] std::size_t row_of(std::int64_t ordinal) const {
+    return static_cast<std::size_t>(ordinal & (rows_ - 1));
+  }
+  [[nodiscard]] double oldest_remembered() const {
+    return static_cast<double>(std::max<std::int64_t>(born_ - rows_, 0));
+  }
+
+  /// A jump without a row has no weight in lockstep: it was pushed out, or is not this run's.
+  void note_unknown(bool foreign) { (foreign ? foreign_ : missed_) = true; }
+
+  std::optional<std::size_t> find_row(JumpId id) {
+    const auto ordinal = static_cast<std::int64_t>(id - first_id_);
+    const bool foreign = ordinal < 0 || ordinal >= born_;
+    if (!foreign && born_ - ordinal <= rows_) return row_of(ordinal);
+    note_unknown(foreign);
+    return std::nullopt;
+  }
+
+  template <Lanes V>
+  void challenge_holder(const Newborn& newborn, V& weight) {
+    JumpId* const holders = &holders_[static_cast<std::size_t>(newborn.slot) * lane_count<V>];
+    const V holder = load_lanes<V>(holders);
+    const auto born = weight != 0.0;
+    const V winner = any(born && holder > 0.0)
+                         ? contest<V>(born && holder > 0.0, holder, newborn.id)
+                         : V(newborn.id);
+    store_lanes(select(born, winner, holder), holders);
+    weight = select(winner == newborn.id, weight, 0.0);
+  }
+
+  // Each round of the deal starts one slot further on, so that a loop whose draws take turns having
+  // weight still fills every slot.
+  int deal() {
+    const auto next = [this](int slot) { return slot + 1 == settings_.slots ? 0 : slot + 1; };
+    const int slot = next_slot_;
+    next_slot_ = next(slot);
+    if (next_slot_ == round_start_) next_slot_ = round_start_ = next(round_start_);
+    return slot;
+  }
+
+  void make_room(const Mark& here);
+
+  LedgerSettings settings_;
+  std::size_t lanes_ = 1;
+  JumpId first_id_;
+  std::int64_t born_ = 0;
+  std::int64_t rows_ = 0;  // A ring, which grows in powers of two up to the capacity.
+  std::vector<double> weights_;
+  std::vector<Entry> entries_;  // Scalar runs only.
+  std::vector<std::uint64_t> coin_seeds_;
+  std::vector<JumpId> holders_;  // Eager pruning: each slot's one live jump.
+  int next_slot_ = 0;
+  int round_start_ = 0;
+  Reservoir departed_;
+  Reservoir evicted_;
+  bool lane_departed_ = false;
+  bool missed_ = false;
+  bool foreign_ = false;
+  bool any_stopped_ = false;
+  bool stopped_departed_ = false;
+};
+
+}  // namespace detail
+}  // namespace triad

@@ -1,0 +1,137 @@
+// A stochastic triple is a value, an infinitesimal change, and finite jumps that happen with
+// infinitesimal probability. For one draw of Bernoulli(p) as p grows by ε:
+//
+//   x         = 0 + 0ε + (1 with probability 1ε)
+//   x + p     = 0.5 + 1ε + (1 with probability 1ε)
+//   3 (x + p) = 1.5 + 3ε + (3 with probability 1ε)
+//
+// The mean of delta + Σ weight · jump is the derivative of the mean of the value.
+#pragma once
+
+#include <concepts>
+#include <iosfwd>
+#include <limits>
+#include <vector>
+
+#include <triad/ad/jumps/none.hpp>
+#include <triad/ad/observe.hpp>
+#include <triad/ad/operand.hpp>
+#include <triad/ad/snapshot.hpp>
+
+namespace triad {
+namespace detail {
+
+/// The first lane of `x` as it stands. Looking changes nothing in the run.
+template <Symbolic X>
+Snapshot take_snapshot(const X& x) {
+  const double value = first_lane(value_of(x));
+  Snapshot snapshot(value, first_lane(tangent<ValueAmong<X>>(delta_of(x))));
+  parts(x).jumps.for_each([&](const Place& place, double alternative) {
+    if (place.lane == 0)
+      snapshot.add({alternative - value, owning_run().ledger.weight(0, place.id)});
+  });
+  return snapshot;
+}
+
+}  // namespace detail
+
+template <Lanes Value, DeltaFor<Value> Delta, JumpsFor<Value> Jumps>
+class StochasticTriple {
+ public:
+  using value_type = Value;
+  using delta_type = Delta;
+  using jumps_type = Jumps;
+
+  // Not `= default`, under which `StochasticTriple{}` would zero the empty slots.
+  TRIAD_INLINE StochasticTriple() {}  // NOLINT(modernize-use-equals-default)
+
+  template <Plain P>
+  TRIAD_INLINE StochasticTriple(P constant) {
+    parts_.value = static_cast<double>(constant);
+  }
+
+  /// 1 where the condition holds, and 0 where it does not.
+  TRIAD_INLINE StochasticTriple(const Condition<StochasticTriple>& condition)
+      : parts_(detail::parts(condition)) {}
+
+  /// value + delta·ε.
+  TRIAD_INLINE StochasticTriple(const Value& value, const Delta& delta) {
+    parts_.value = value;
+    parts_.delta = delta;
+  }
+
+  /// A template, since with a plain `operator long`, `double d = x` would compile and truncate.
+  template <std::integral I>
+  TRIAD_INLINE operator I() const {
+    if constexpr (std::same_as<I, bool>) {
+      return detail::observe_truth(*this);
+    } else {
+      return detail::observe_integer<I>(*this);
+    }
+  }
+
+  /// Throws if there is a delta to lose; `stop_gradient` says that losing it is meant.
+  template <std::floating_point F>
+  explicit operator F() const {
+    return static_cast<F>(detail::observe_real(*this));
+  }
+
+  /// Inside a program this is the conversion to double, so that it cannot drop a derivative unseen.
+  [[nodiscard]] double value() const {
+    return detail::current_run == nullptr ? detail::first_lane(parts_.value)
+                                          : static_cast<double>(*this);
+  }
+
+  [[nodiscard]] double delta() const {
+    return detail::agreed(detail::tangent<Value>(parts_.delta));
+  }
+
+  /// The jumps in lockstep, with their weights as they are now.
+  [[nodiscard]] std::vector<Jump> jumps() const { return detail::take_snapshot(*this).jumps(); }
+
+ private:
+  friend detail::Access;
+
+  detail::Parts<Value, Delta, typename Jumps::template Store<Value>> parts_;
+};
+
+/// An ordinary dual number.
+using Dual = StochasticTriple<double, double, NoJumps>;
+
+template <Triple T>
+double derivative_contribution(const T& x) {
+  return derivative_contribution(detail::take_snapshot(x));
+}
+
+template <Triple T>
+std::ostream& operator<<(std::ostream& out, const T& x) {
+  return out << detail::take_snapshot(x);
+}
+
+}  // namespace triad
+
+template <class Value, class Delta, class Jumps>
+struct fmt::formatter<triad::StochasticTriple<Value, Delta, Jumps>> : formatter<triad::Snapshot> {
+  auto format(const triad::StochasticTriple<Value, Delta, Jumps>& x,
+              format_context& context) const {
+    return formatter<triad::Snapshot>::format(triad::detail::take_snapshot(x), context);
+  }
+};
+
+template <class Value, class Delta, class Jumps>
+struct std::numeric_limits<triad::StochasticTriple<Value, Delta, Jumps>> : numeric_limits<double> {
+ private:
+  using Number = triad::StochasticTriple<Value, Delta, Jumps>;
+  using Base = numeric_limits<double>;
+
+ public:
+  static Number min() { return Base::min(); }
+  static Number max() { return Base::max(); }
+  static Number lowest() { return Base::lowest(); }
+  static Number epsilon() { return Base::epsilon(); }
+  static Number round_error() { return Base::round_error(); }
+  static Number infinity() { return Base::infinity(); }
+  static Number quiet_NaN() { return Base::quiet_NaN(); }
+  static Number signaling_NaN() { return Base::signaling_NaN(); }
+  static Number denorm_min() { return Base::denorm_min(); }
+};

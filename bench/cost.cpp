@@ -1,0 +1,82 @@
+// cost = variance of the derivative × time per sample ÷ the yardstick's time per run, on one
+// thread. It is proportional to the time to reach a given standard error.
+#include <cstdint>
+
+#include <benchmark/benchmark.h>
+
+#include <triad/triad.hpp>
+
+#include "stopwatch.hpp"
+#include "workloads.hpp"
+#include "yardsticks.hpp"
+
+namespace {
+
+struct Workload {
+  yardsticks::Yardstick yardstick;
+  double parameter;
+  std::int64_t samples;
+};
+
+template <class Program>
+void cost(benchmark::State& state, const Program& program, const Workload& workload,
+          triad::Method method = triad::Method::triples) {
+  const std::int64_t yardstick_runs = workload.samples / 8;
+  yardsticks::Engine engine;
+  Stopwatch yardstick;
+  Stopwatch estimator;
+  triad::Estimate estimate;
+  double variance = 0;
+  for ([[maybe_unused]] const auto iteration : state) {
+    yardstick.time([&] {
+      for (std::int64_t run = 0; run < yardstick_runs; ++run) {
+        benchmark::DoNotOptimize(workload.yardstick(workload.parameter, engine));
+      }
+    });
+    const auto seed = static_cast<std::int64_t>(engine());
+    estimator.time([&] {
+      estimate =
+          triad::derivative_estimate(program, workload.parameter,
+                                     {.samples = workload.samples, .seed = seed, .method = method});
+    });
+    variance += estimate.variance / static_cast<double>(state.max_iterations);
+  }
+  const double per_sample = estimator.best_seconds() / static_cast<double>(workload.samples);
+  const double per_run = yardstick.best_seconds() / static_cast<double>(yardstick_runs);
+  state.counters["cost"] = variance * per_sample / per_run;
+  state.counters["derivative"] = estimate.derivative;
+  state.counters["variance"] = variance;
+  state.counters["sample_ns"] = 1e9 * per_sample;
+  state.counters["yardstick_ns"] = 1e9 * per_run;
+  state.counters["slots"] = estimate.slots;
+}
+
+constexpr Workload lecture_walk{yardsticks::lecture_walk, 0.5, 100'000};
+constexpr Workload paper_walk{yardsticks::paper_walk, 200, 100'000};
+constexpr Workload toy{yardsticks::toy, 0.6, 1'000'000};
+constexpr Workload life{yardsticks::life, 0.5, 2'000};
+constexpr Workload sir{yardsticks::sir, 0.3, 20'000};
+constexpr Workload queue{yardsticks::queue, 0.4, 40'000};
+constexpr Workload ingarch{yardsticks::ingarch, 5, 100'000};
+
+#define COST(name, ...) \
+  BENCHMARK_CAPTURE(cost, name, __VA_ARGS__)->Iterations(5)->Unit(benchmark::kMillisecond)
+
+// Each workload as a generic program, as a function on triad::Real, and under REINFORCE.
+#define COSTS(name, program)                                      \
+  COST(name, program, name);                                      \
+  COST(name##_real, workloads::on_real<decltype(program)>, name); \
+  COST(name##_reinforce, program, name, triad::Method::reinforce)
+
+COSTS(lecture_walk, workloads::LectureWalk());
+COSTS(paper_walk, workloads::PaperWalk());
+COSTS(toy, workloads::toy);
+COSTS(life, workloads::life);
+COSTS(sir, workloads::sir);
+COSTS(queue, workloads::queue);
+COSTS(ingarch, workloads::ingarch);
+
+constexpr Workload lecture_walk_if{yardsticks::lecture_walk, 0.5, 40'000};
+COSTS(lecture_walk_if, workloads::LectureWalkWithIf());
+
+}  // namespace

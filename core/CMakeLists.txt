@@ -1,0 +1,12 @@
+triad_layer(core src/error.cpp src/parallel.cpp src/plain_math.cpp src/special_functions.cpp)
+target_compile_features(triad_core PUBLIC cxx_std_20)
+target_link_libraries(triad_core PUBLIC Boost::headers fmt::fmt PRIVATE TBB::tbb)
+
+# A replay must round exactly as its run did, and compilers fuse a * b + c differently in each.
+target_compile_options(triad_core PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>)
+
+if(TRIAD_PORTABLE)
+  target_compile_definitions(triad_core PUBLIC TRIAD_PORTABLE)
+else()
+  target_link_libraries(triad_core PUBLIC triad::xsimd)
+endif()

@@ -1,0 +1,123 @@
+// Treats a double as a pack of one, so that lane logic is written once.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include <triad/core/pack.hpp>
+
+namespace triad {
+
+/// A built-in number.
+template <class T>
+concept Plain = std::is_arithmetic_v<T>;
+
+template <class T>
+inline constexpr std::size_t lane_count = 1;
+template <std::size_t N>
+inline constexpr std::size_t lane_count<Pack<N>> = N;
+
+template <class T>
+inline constexpr bool is_pack = lane_count<T> > 1;
+
+/// A double or a pack of them.
+template <class T>
+concept Lanes = std::same_as<T, double> || is_pack<T>;
+
+template <Plain A, Plain B>
+TRIAD_INLINE constexpr std::common_type_t<A, B> select(bool c, A a, B b) {
+  return c ? a : b;
+}
+TRIAD_INLINE bool any(bool c) { return c; }
+TRIAD_INLINE bool all(bool c) { return c; }
+TRIAD_INLINE std::uint64_t lane_bits(bool c) { return c ? 1 : 0; }
+
+/// 1 where the mask holds and 0 elsewhere, without a branch.
+TRIAD_INLINE double indicator(bool c) { return static_cast<int>(c); }
+template <std::size_t N>
+TRIAD_INLINE Pack<N> indicator(const Mask<N>& c) {
+  return select(c, 1.0, 0.0);
+}
+
+/// Equality under which NaN equals itself and the two zeros differ.
+TRIAD_INLINE bool same_bits(double a, double b) {
+  return std::bit_cast<std::uint64_t>(a) == std::bit_cast<std::uint64_t>(b);
+}
+
+namespace detail {
+
+template <Lanes V>
+using LaneArray = std::array<double, lane_count<V>>;
+
+template <Lanes V>
+TRIAD_INLINE void store_lanes(const V& x, double* to) {
+  if constexpr (is_pack<V>) {
+    x.store(to);
+  } else {
+    *to = x;
+  }
+}
+
+template <Lanes V>
+TRIAD_INLINE V load_lanes(const double* from) {
+  if constexpr (is_pack<V>) {
+    return V::load(from);
+  } else {
+    return *from;
+  }
+}
+
+template <Lanes V>
+TRIAD_INLINE LaneArray<V> to_array(const V& x) {
+  LaneArray<V> lanes;
+  store_lanes(x, lanes.data());
+  return lanes;
+}
+
+template <Lanes V>
+TRIAD_INLINE double first_lane(const V& x) {
+  return to_array(x)[0];
+}
+
+/// 0, 1, 2, ... in the lanes.
+template <Lanes V>
+TRIAD_INLINE V lane_numbers() {
+  static constexpr auto numbers = [] {
+    LaneArray<V> lanes{};
+    for (std::size_t i = 0; i < lanes.size(); ++i) lanes[i] = static_cast<double>(i);
+    return lanes;
+  }();
+  return load_lanes<V>(numbers.data());
+}
+
+template <class F>
+TRIAD_INLINE void for_each_bit(std::uint64_t bits, const F& f) {
+  for (; bits != 0; bits &= bits - 1) f(static_cast<std::size_t>(std::countr_zero(bits)));
+}
+
+/// Calls the scalar function `f` in the chosen lanes, and takes the others from `otherwise`.
+template <Lanes V, class F, std::same_as<V>... Args>
+V map_lanes(std::uint64_t chosen, const V& otherwise, const F& f, const Args&... args) {
+  LaneArray<V> results = to_array(otherwise);
+  [&](const auto&... lanes) {
+    for_each_bit(chosen, [&](std::size_t i) { results[i] = f(lanes[i]...); });
+  }(to_array(args)...);
+  return load_lanes<V>(results.data());
+}
+
+/// f(args...), on whole packs if `f` takes them and lane by lane otherwise.
+template <Lanes V, class F, std::same_as<V>... Args>
+TRIAD_INLINE V apply_to_lanes(const F& f, const Args&... args) {
+  if constexpr (std::invocable<const F&, const Args&...>) {
+    return f(args...);
+  } else {
+    return map_lanes((std::uint64_t{1} << lane_count<V>)-1, V(0.0), f, args...);
+  }
+}
+
+}  // namespace detail
+}  // namespace triad

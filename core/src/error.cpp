@@ -1,0 +1,13 @@
+#include <triad/core/error.hpp>
+
+#include <fmt/format.h>
+
+namespace triad {
+
+ArgumentError::ArgumentError(const Requirement& requirement, double value)
+    : Error(fmt::format("{}: {} is {}, but must be {}", requirement.function, requirement.argument,
+                        value, requirement.allowed)) {}
+
+void Requirement::operator()(double value) const { throw ArgumentError(*this, value); }
+
+}  // namespace triad

@@ -1,0 +1,85 @@
+// How a jump's path shares random numbers with the run. It takes the run's uniform, turned inside
+// the interval that gave the run's outcome. With equal parameters that gives the same outcome, so
+// paths can merge; with different turns, paths do not all merge at once.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory_resource>
+#include <unordered_map>
+#include <vector>
+
+#include <triad/distributions/distribution.hpp>
+
+namespace triad::detail {
+
+/// An interval of uniforms, closed into a circle. The empty one turns nothing.
+template <Lanes V>
+struct Circle {
+  V high = 0.0;
+  V width = 0.0;
+
+  /// Keeps clear of the interval's ends, which rounding may put on either side of an outcome.
+  TRIAD_INLINE static Circle around(const V& u, const Outcome<V>& outcome) {
+    constexpr double margin = 1e-10;
+    const V low = outcome.low + margin;
+    const V high = outcome.high - margin;
+    return {high, select(u >= low && u < high, high - low, 0.0)};
+  }
+
+  /// Moves u round by the fraction `turn` of the circle, which leaves it uniform.
+  template <Lanes Row>
+  [[nodiscard]] TRIAD_INLINE Row turn(const V& u, const Row& turn) const {
+    const Row moved = u + turn * width;
+    return moved - indicator(moved >= high) * width;
+  }
+};
+
+/// The circles of a run's draws, stream by stream, for its replays.
+class CouplingRecord {
+ public:
+  /// A place in one stream's list of circles.
+  using Link = std::uint32_t;
+  static constexpr Link end = 0;
+  static constexpr Link main_stream = 1;
+
+  void clear() {
+    entries_.assign(2, {});
+    if (!starts_.empty()) starts_.clear();
+  }
+
+  Link open(std::uint64_t stream) {
+    entries_.emplace_back();
+    return starts_[stream] = last();
+  }
+
+  void append(Link& link, const Circle<double>& circle) {
+    entries_.push_back({circle});
+    link = entries_[link].next = last();
+  }
+
+  [[nodiscard]] Link find(std::uint64_t stream) const {
+    const auto start = starts_.find(stream);
+    return start == starts_.end() ? end : start->second;
+  }
+
+  /// Steps to the stream's next circle; past the last, all are empty.
+  const Circle<double>& advance(Link& link) const {
+    link = entries_[link].next;
+    return entries_[link].circle;
+  }
+
+ private:
+  struct Entry {
+    Circle<double> circle;
+    Link next = end;
+  };
+
+  [[nodiscard]] Link last() const { return static_cast<Link>(entries_.size() - 1); }
+
+  std::vector<Entry> entries_;
+  std::pmr::unsynchronized_pool_resource pool_;
+  std::pmr::unordered_map<std::uint64_t, Link> starts_{&pool_};
+};
+
+}  // namespace triad::detail

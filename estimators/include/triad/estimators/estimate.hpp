@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <iosfwd>
+#include <string>
+
+#include <fmt/format.h>
+
+#include <triad/estimators/options.hpp>
+
+namespace triad {
+
+/// An estimate of the derivative of a program's mean, and of the mean itself.
+struct Estimate {
+  double derivative = 0;
+  double standard_error = 0;
+  double variance = 0;  ///< Of the derivative, per sample: standard_error² × samples.
+  double value = 0;
+  double value_standard_error = 0;
+  std::int64_t samples = 0;
+  Method method = Method::triples;
+  bool biased = false;
+  bool used_lanes = false;
+  int slots = 0;  ///< The K that stochastic triples ran with.
+};
+
+/// Like `56.59 ± 0.02`, with a note if the method is biased.
+std::string to_string(const Estimate& estimate);
+std::ostream& operator<<(std::ostream& out, const Estimate& estimate);
+
+namespace detail {
+
+/// `mean ± error`, with the error to two digits and the mean to match.
+std::string with_error(double mean, double error);
+
+/// Formats a T as its `to_string`.
+template <class T>
+struct TextFormatter : fmt::formatter<fmt::string_view> {
+  auto format(const T& x, fmt::format_context& context) const {
+    return fmt::formatter<fmt::string_view>::format(to_string(x), context);
+  }
+};
+
+}  // namespace detail
+}  // namespace triad
+
+template <>
+struct fmt::formatter<triad::Estimate> : triad::detail::TextFormatter<triad::Estimate> {};

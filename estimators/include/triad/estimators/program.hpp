@@ -1,0 +1,85 @@
+// Compiles a user's program for the few number types that the drivers need.
+#pragma once
+
+#include <concepts>
+#include <memory>
+#include <type_traits>
+
+#include <triad/estimators/rng.hpp>
+#include <triad/estimators/run.hpp>
+#include <triad/estimators/runner.hpp>
+
+namespace triad {
+namespace detail {
+
+template <class F, class Number>
+concept RunsOn = std::invocable < F&,
+        Number, BasicRng<Number>
+& > ;
+
+template <class Jumps>
+using Scalar = StochasticTriple<double, double, Jumps>;
+
+template <class Jumps>
+using InLanes = StochasticTriple<SamplePack, SamplePack, Jumps>;
+
+}  // namespace detail
+
+/// A callable `(p, rng)`: either generic, `[](auto p, auto& rng) { ... }`, or an ordinary function
+/// `triad::Real f(triad::Real p, triad::Rng& rng)`. Only a generic one takes other jump stores.
+template <class F, class Jumps = DefaultJumps>
+concept Program = detail::RunsOn<F, detail::Scalar<Jumps>>;
+
+namespace detail {
+
+template <class F, Triple Number>
+class ProgramRunner final : public Runner {
+ public:
+  explicit ProgramRunner(F& program) : program_(program) {}
+
+  void run(const RunRequest& request, Sample* samples) override {
+    using Result = std::remove_cvref_t<std::invoke_result_t<F&, Number, BasicRng<Number>&>>;
+    static_assert(Operands<Number, Result>,
+                  "a program must return a plain number or its own number type; if it only calls "
+                  "rng.accumulate, return 0");
+    streams_.clear();
+    Run<Number> run(*this, request);
+    BasicRng<Number> rng(run, run.main_stream(), streams_);
+    run.finish(program_(Number(request.parameter, request.delta), rng), samples);
+  }
+
+ private:
+  F& program_;
+  NamedStreams<Number> streams_;
+};
+
+/// How to run the program on `Number`, or `otherwise` if it does not take that type.
+template <Triple Number, class F>
+RunnerKind runner_kind(F& program, const RunnerKind& otherwise = {}) {
+  if constexpr (RunsOn<F, Number>) {
+    return {[&program] { return std::make_unique<ProgramRunner<F, Number>>(program); },
+            lane_count<typename Number::value_type>, sizeof(Number)};
+  } else {
+    return otherwise;
+  }
+}
+
+/// The result refers to `program`.
+template <class Jumps, bool WithLanes, class F>
+CompiledProgram compile(F& program) {
+  CompiledProgram compiled;
+  compiled.smooths = std::is_same_v<Jumps, Smoothed>;
+  compiled.keeps_all_jumps = std::is_same_v<Jumps, AllJumps>;
+  if constexpr (holds_jumps<Scalar<Jumps>>) {
+    compiled.slots = Jumps::slots;
+    compiled.triple = runner_kind<Scalar<Jumps>>(program);
+    if constexpr (WithLanes && JumpsFor<Jumps, SamplePack>)
+      compiled.triple_lanes = runner_kind<InLanes<Jumps>>(program);
+  }
+  compiled.dual = runner_kind<Dual>(program, compiled.triple);
+  if constexpr (WithLanes) compiled.dual_lanes = runner_kind<InLanes<NoJumps>>(program);
+  return compiled;
+}
+
+}  // namespace detail
+}  // namespace triad

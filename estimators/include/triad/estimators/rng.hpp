@@ -1,0 +1,140 @@
+#pragma once
+
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <memory_resource>
+#include <string_view>
+#include <type_traits>
+#include <unordered_map>
+
+#include <triad/distributions/uniform.hpp>
+#include <triad/estimators/run.hpp>
+
+namespace triad {
+namespace detail {
+
+template <Triple Number>
+class NamedStreams;
+
+[[noreturn]] void throw_too_many_streams(std::size_t limit);
+
+}  // namespace detail
+
+/// A program's only source of randomness. It decides what a draw means, so one program serves every
+/// method. It is a UniformRandomBitGenerator too, and cannot be copied.
+template <Triple Number>
+class BasicRng {
+ public:
+  using number_type = Number;
+  using result_type = std::uint64_t;
+
+  class Stream;
+
+  BasicRng(detail::Run<Number>& run, typename detail::Run<Number>::Stream& cursor,
+           detail::NamedStreams<Number>& streams)
+      : run_(run), cursor_(cursor), streams_(streams) {}
+  BasicRng(const BasicRng&) = delete;
+  BasicRng& operator=(const BasicRng&) = delete;
+  ~BasicRng() = default;
+
+  template <Distribution D>
+  TRIAD_INLINE Number sample(const D& distribution) {
+    static_assert(std::is_void_v<typename D::Number> || std::is_same_v<typename D::Number, Number>,
+                  "a distribution's parameters must be plain numbers or the program's own number "
+                  "type: write decltype(p), not triad::Real, in a generic program");
+    return run_.draw(distribution, cursor_);
+  }
+
+  /// Uniform on (0, 1).
+  Number uniform() { return sample(Uniform(0.0, 1.0)); }
+
+  /// Adds `term` to the program's result. Its jumps are collapsed at once, so unlike a running sum
+  /// it does not keep them all alive.
+  template <Operand X>
+  void accumulate(const X& term) {
+    run_.accumulate(detail::as<Number>(term));
+  }
+
+  /// An independent stream that continues where the last use of this key left off. With one for
+  /// each agent or time step, paths stay coupled after they have made different numbers of draws.
+  Stream& stream(std::int64_t key) {
+    const auto name = detail::scramble(
+        detail::extend_hash(cursor_.name + detail::golden_gamma, static_cast<std::uint64_t>(key)));
+    return streams_.find(name, run_);
+  }
+
+  Stream& stream(std::string_view key) {
+    return stream(static_cast<std::int64_t>(std::hash<std::string_view>{}(key)));
+  }
+
+  static constexpr result_type min() { return 0; }
+  static constexpr result_type max() { return std::numeric_limits<result_type>::max(); }
+  result_type operator()() { return run_.raw_bits(cursor_); }
+
+ private:
+  detail::Run<Number>& run_;
+  typename detail::Run<Number>::Stream& cursor_;
+  detail::NamedStreams<Number>& streams_;
+};
+
+/// A handle to a named stream. Copies share its position, so they never repeat a draw.
+template <Triple Number>
+class BasicRng<Number>::Stream : public BasicRng {
+ public:
+  using BasicRng::BasicRng;
+  Stream(const Stream& other)
+      : BasicRng(other.run_, other.cursor_, other.streams_) {
+  }  // NOLINT(bugprone-copy-constructor-init)
+  Stream& operator=(const Stream&) = delete;
+  ~Stream() = default;
+};
+
+/// The number type that goes with an rng: `triad::number_t<decltype(rng)>`.
+template <class Rng>
+using number_t = typename std::remove_cvref_t<Rng>::number_type;
+
+namespace detail {
+
+/// The streams that a run has named. Their memory is reused from run to run.
+template <Triple Number>
+class NamedStreams {
+ public:
+  void clear() {
+    if (!streams_.empty()) streams_.clear();
+  }
+
+  typename BasicRng<Number>::Stream& find(std::uint64_t name, Run<Number>& run) {
+    if (streams_.size() > limit) throw_too_many_streams(limit);
+    return streams_.try_emplace(name, name, run, *this).first->second.handle;
+  }
+
+ private:
+  // Lanes need more memory for each, and hand a run with too many over to scalars.
+  static constexpr std::size_t limit =
+      (std::size_t{1} << 24U) / lane_count<typename Number::value_type>;
+
+  struct Entry {
+    Entry(std::uint64_t name, Run<Number>& run, NamedStreams& streams)
+        : cursor(run.open_stream(name)), handle(run, cursor, streams) {}
+
+    typename Run<Number>::Stream cursor;
+    typename BasicRng<Number>::Stream handle;
+  };
+
+  std::pmr::unsynchronized_pool_resource pool_;
+  std::pmr::unordered_map<std::uint64_t, Entry> streams_{&pool_};
+};
+
+}  // namespace detail
+
+using DefaultJumps = Pruned<8>;
+
+/// The number and the rng of a program that is an ordinary function:
+/// `triad::Real walk(triad::Real p, triad::Rng& rng)`.
+using Real = StochasticTriple<double, double, DefaultJumps>;
+using Rng = BasicRng<Real>;
+
+}  // namespace triad

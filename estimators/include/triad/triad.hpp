@@ -1,0 +1,13 @@
+// Triad differentiates the expectation of a random program, discrete draws included.
+//
+//   auto coins = [](auto p, auto& rng) { return rng.sample(triad::Binomial(10, p)); };
+//   triad::derivative_estimate(coins, 0.3).derivative;  // about 10
+#pragma once
+
+#include <triad/ad/ad.hpp>
+#include <triad/core/error.hpp>
+#include <triad/distributions/distributions.hpp>
+#include <triad/estimators/comparison.hpp>
+#include <triad/estimators/derivative.hpp>
+#include <triad/estimators/propagate.hpp>
+#include <triad/estimators/rng.hpp>

@@ -1,0 +1,48 @@
+#include <triad/estimators/estimate.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <ostream>
+
+namespace triad {
+
+std::string_view name_of(Method method) {
+  switch (method) {
+    case Method::triples:
+      return "stochastic triples";
+    case Method::reinforce:
+      return "REINFORCE, leave-one-out";
+    case Method::reinforce_without_baseline:
+      return "REINFORCE, no baseline";
+    case Method::pathwise:
+      return "pathwise";
+    case Method::finite_difference:
+      return "differences, common";
+    case Method::finite_difference_independent:
+      return "differences, independent";
+    case Method::smoothed:
+      return "smoothed triples";
+  }
+  return "unknown";
+}
+
+std::string detail::with_error(double mean, double error) {
+  if (!(error > 1e-12 * std::abs(mean))) return fmt::format("{:g} ± 0", mean);
+  const int last_digit = static_cast<int>(std::floor(std::log10(error))) - 1;
+  if (last_digit >= -7 && last_digit <= 4) {
+    return fmt::format("{0:.{2}f} ± {1:.{2}f}", mean, error, std::max(-last_digit, 0));
+  }
+  const int first_digit = static_cast<int>(std::floor(std::log10(std::max(std::abs(mean), error))));
+  return fmt::format("{:.{}e} ± {:.1e}", mean, first_digit - last_digit, error);
+}
+
+std::string to_string(const Estimate& estimate) {
+  const std::string text = detail::with_error(estimate.derivative, estimate.standard_error);
+  return estimate.biased ? text + " (biased)" : text;
+}
+
+std::ostream& operator<<(std::ostream& out, const Estimate& estimate) {
+  return out << to_string(estimate);
+}
+
+}  // namespace triad

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cstdint>
+
+#include <triad/estimators/runner.hpp>
+
+namespace triad::detail {
+
+/// Looks for a step built from continuous operations, such as x / abs(x) or atan(1 / x) for a noisy
+/// x that moves with the parameter, and throws a Refusal if it finds one.
+void refuse_hidden_steps(Runner& runner, const RunRequest& request, std::int64_t step_budget);
+
+}  // namespace triad::detail

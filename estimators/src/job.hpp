@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+
+#include <triad/core/random_stream.hpp>
+#include <triad/estimators/options.hpp>
+#include <triad/estimators/runner.hpp>
+
+namespace triad::detail {
+
+/// What a seed's streams are used for. Whatever adapts looks only at the pilots, so that it cannot
+/// bias the estimate.
+enum class Purpose : std::uint64_t { estimate, pilot };
+
+/// A request for an estimate, checked and with its defaults filled in.
+struct Job {
+  /// `caller` is the public function to name in errors.
+  Job(const char* caller, const CompiledProgram& compiled, double at, const Options& asked);
+
+  [[nodiscard]] const RunnerKind& scalar_kind() const {
+    return uses_triples() ? program.triple : program.dual;
+  }
+  [[nodiscard]] const RunnerKind& lane_kind() const {
+    return uses_triples() ? program.triple_lanes : program.dual_lanes;
+  }
+  [[nodiscard]] bool uses_triples() const { return options.method == Method::triples; }
+  [[nodiscard]] bool uses_differences() const {
+    return options.method == Method::finite_difference ||
+           options.method == Method::finite_difference_independent;
+  }
+
+  /// The method's run of sample 0.
+  [[nodiscard]] RunRequest request(Purpose purpose) const;
+
+  const CompiledProgram& program;
+  double parameter;
+  Options options;
+  bool slots_are_open;  ///< The user left their number to the pilots.
+};
+
+}  // namespace triad::detail

@@ -1,0 +1,134 @@
+#include "pilot.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <vector>
+
+#include <triad/core/error.hpp>
+#include <triad/core/moments.hpp>
+#include <triad/estimators/run.hpp>
+
+#include "hidden_steps.hpp"
+#include "sampler.hpp"
+
+namespace triad::detail {
+namespace {
+
+constexpr std::int64_t step_budget = 2'000'000;
+
+// oneTBB gives its threads 4 MB.
+constexpr std::size_t stack_for_lanes = std::size_t{3} << 20U;
+
+bool close(double a, double b) {
+  return std::abs(a - b) <= 1e-7 * (std::abs(a) + std::abs(b)) + 1e-12;
+}
+
+Sample repeatable_sample(Sampler& sampler, const Job& job, std::uint64_t index) {
+  const Trail& trail = sampler.scalar_runner().state.trail;
+  const Sample sample = sampler.one(index);
+  const std::uint64_t decisions = trail.here().hash;
+  const Sample again = sampler.one(index);
+  if (sample.value != again.value || sample.derivative != again.derivative ||
+      decisions != trail.here().hash) {
+    throw_not_repeatable();
+  }
+  if (job.uses_triples() && !close(sample.value, sampler.plain_value(index))) {
+    throw ProgramError(
+        "the program's value changes when its numbers carry derivatives. A function given to "
+        "propagate must have no side effects, the result must not depend on delta() or jumps(), "
+        "and the compiler must not fuse arithmetic (-ffp-contract=off, which triad::triad sets)");
+  }
+  return sample;
+}
+
+// Lanes pay when most batches finish in them. Their exp and log may differ from the scalars' in the
+// last bit, so they are also ruled out where that changes a result, as an exact tie can.
+bool lanes_pay(Sampler& sampler, const Job& job, const std::vector<Sample>& scalars) {
+  const std::size_t width = job.lane_kind().lanes;
+  std::size_t batches = 0;
+  std::size_t finished = 0;
+  for (std::size_t first = 0; first < scalars.size(); first += width, ++batches) {
+    const auto batch = sampler.in_lanes(first);
+    if (!batch.empty()) ++finished;
+    for (std::size_t i = 0; i < std::min(batch.size(), scalars.size() - first); ++i) {
+      const Sample& scalar = scalars[first + i];
+      if (!close(batch[i].value, scalar.value) || !close(batch[i].derivative, scalar.derivative))
+        return false;
+    }
+  }
+  return 2 * finished >= batches;
+}
+
+// A program's arrays on the stack grow with its number type.
+bool lanes_fit_on_stack(const Job& job, std::size_t scalar_stack) {
+  return scalar_stack / job.scalar_kind().number_size * job.lane_kind().number_size <
+         stack_for_lanes;
+}
+
+std::vector<Sample> pilots_in_lanes(Job job, int slots, std::int64_t count) {
+  job.options.slots = slots;
+  std::vector<Sample> samples(static_cast<std::size_t>(count));
+  Sampler(job, Purpose::pilot).fill(0, samples, true);
+  return samples;
+}
+
+// Pruning adds a variance that falls as 1 / K, and shows in the difference between one slot and all
+// of them on the same samples. A scalar has its slots side by side in a pack, and keeps them all.
+int cheapest_slots(const Job& job, const Plan& plan) {
+  constexpr double fixed_time = 6;  // Of a run in lanes, in slots: 3 to 9 on the benchmarks.
+  const int most = job.options.slots;
+  const std::int64_t count = std::min(
+      {job.options.samples / 64, std::int64_t{2048}, step_budget / (plan.steps_per_sample + 1)});
+  if (!job.uses_triples() || !job.slots_are_open || !plan.use_lanes || count < 32) return most;
+
+  const auto fine = pilots_in_lanes(job, most, count);
+  const auto coarse = pilots_in_lanes(job, 1, count);
+  std::vector<Moments<2>::Point> points;
+  for (std::size_t i = 0; i < fine.size(); ++i)
+    points.push_back({fine[i].derivative, coarse[i].derivative - fine[i].derivative});
+  const Moments<2> moments(points);
+
+  const auto cost = [&](int slots) {
+    return (moments.variance(0) + moments.variance(1) * (1.0 / slots - 1.0 / most)) *
+           (fixed_time + slots);
+  };
+  int best = most;
+  for (int slots = most / 2; slots > 0; slots /= 2) {
+    if (cost(slots) < cost(best)) best = slots;
+  }
+  return best;
+}
+
+}  // namespace
+
+Plan run_pilots(const Job& job, std::int64_t count) {
+  Sampler sampler(job, Purpose::pilot);
+  Runner& runner = sampler.scalar_runner();
+  const std::uintptr_t top_frame = runner.deepest_frame = stack_position();
+
+  Plan plan;
+  std::vector<Sample> samples;
+  bool may_hide_step = false;
+  while (std::ssize(samples) < count && sampler.steps() < step_budget) {
+    samples.push_back(repeatable_sample(sampler, job, samples.size()));
+    plan.typical_value +=
+        (samples.back().value - plan.typical_value) / static_cast<double>(samples.size());
+    may_hide_step |= runner.state.divides_by_moving_noise;
+  }
+  plan.steps_per_sample = sampler.steps() / (2 * std::ssize(samples));
+
+  const RunnerKind& lanes = job.lane_kind();
+  plan.use_lanes = job.options.lanes && lanes.make &&
+                   job.options.samples >= static_cast<std::int64_t>(lanes.lanes) &&
+                   lanes_fit_on_stack(job, top_frame - runner.deepest_frame) &&
+                   lanes_pay(sampler, job, samples);
+  plan.slots = cheapest_slots(job, plan);
+
+  if (may_hide_step && !is_biased(job.options.method)) {
+    refuse_hidden_steps(runner, job.request(Purpose::pilot), step_budget);
+  }
+  return plan;
+}
+
+}  // namespace triad::detail

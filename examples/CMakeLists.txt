@@ -1,0 +1,13 @@
+find_package(CLI11 REQUIRED)
+
+triad_program(demo demo.cpp)
+target_link_libraries(demo PRIVATE CLI11::CLI11 triad_workloads)
+
+add_test(NAME demo COMMAND demo --samples 2000)
+set_tests_properties(demo PROPERTIES PASS_REGULAR_EXPRESSION "exact +56\\.607871")
+add_test(NAME demo_flags
+         COMMAND demo --walk paper_walk --steps 50 --parameter 100 --samples 2000 --seed 3 --threads 2)
+set_tests_properties(demo_flags PROPERTIES PASS_REGULAR_EXPRESSION "exact +7\\.55818")
+add_test(NAME demo_bad_parameter COMMAND demo --parameter 2)
+set_tests_properties(demo_bad_parameter PROPERTIES
+                     PASS_REGULAR_EXPRESSION "Bernoulli: p is 1\\.99, but must be in")
