@@ -1,2 +1,2 @@
-triad_layer(distributions src/count_search.cpp)
+triad_layer(distributions src/count_mass.cpp src/count_search.cpp)
 target_link_libraries(triad_distributions PUBLIC triad_ad)

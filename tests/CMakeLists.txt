@@ -1,0 +1,44 @@
+find_package(Catch2 REQUIRED)
+
+# The runner is slow to compile under Catch2 2, so it is built once, without optimisation.
+add_library(test_support STATIC support/main.cpp)
+target_include_directories(test_support PUBLIC support)
+target_link_libraries(test_support PUBLIC Catch2::Catch2)
+target_compile_options(test_support PRIVATE -O0)
+
+function(triad_test name)
+  triad_program(test_${name} ${ARGN})
+  target_link_libraries(test_${name} PRIVATE test_support triad_workloads)
+  add_test(NAME ${name} COMMAND test_${name})
+endfunction()
+
+triad_test(core core/moments.cpp core/pack.cpp core/parallel.cpp core/random_stream.cpp)
+triad_test(ad ad/math.cpp ad/number.cpp ad/reservoir.cpp)
+triad_test(distributions distributions/derivatives.cpp distributions/inversion.cpp
+           distributions/parameters.cpp)
+triad_test(estimators estimators/comparison.cpp estimators/control_flow.cpp estimators/errors.cpp
+           estimators/lanes.cpp estimators/long_runs.cpp estimators/methods.cpp
+           estimators/propagate.cpp estimators/real_programs.cpp estimators/separate_model.cpp
+           estimators/streams.cpp estimators/thresholds.cpp)
+triad_test(random_programs estimators/random_programs.cpp)
+triad_test(memory estimators/memory.cpp)
+
+# The same source on each narrower instruction set that this machine can run.
+include(CheckCXXSourceRuns)
+function(triad_instruction_set_test name flag)
+  set(TRIAD_SIMD_FLAGS ${flag})
+  triad_test(${name} core/pack.cpp core/random_stream.cpp estimators/lanes.cpp)
+endfunction()
+triad_instruction_set_test(portable -DTRIAD_PORTABLE)
+foreach(set sse2 avx2)
+  check_cxx_source_runs("int main() { return !__builtin_cpu_supports(\"${set}\"); }" TRIAD_RUNS_${set})
+  if(TRIAD_RUNS_${set})
+    triad_instruction_set_test(${set} -m${set})
+  endif()
+endforeach()
+
+include(docs.cmake)
+
+add_test(NAME package
+         COMMAND ${CMAKE_COMMAND} -DBUILD=${PROJECT_BINARY_DIR} -DCOMPILER=${CMAKE_CXX_COMPILER}
+                 -DGENERATOR=${CMAKE_GENERATOR} -P ${CMAKE_CURRENT_SOURCE_DIR}/package/check.cmake)

@@ -25,7 +25,7 @@ ThreadTeam::ThreadTeam(int threads) {
 
 ThreadTeam::~ThreadTeam() = default;
 
-void ThreadTeam::run(std::size_t count, const std::function<void(std::size_t, std::size_t)>& task) {
+void ThreadTeam::run(std::size_t count, const Task& task) {
   if (size_ == 1) {
     for (std::size_t index = 0; index < count; ++index) task(index, 0);
     return;

@@ -65,15 +65,18 @@ Summary summarise(const Job& job, const Plan& plan, double baseline) {
   ThreadTeam team(job.options.threads);
   std::vector<std::unique_ptr<Worker>> workers(team.size());
   std::vector<Summary> wave;
+  std::int64_t start = 0;
+  const ThreadTeam::Task summarise_chunk = [&](std::size_t index, std::size_t member) {
+    if (!workers[member]) workers[member] = std::make_unique<Worker>(job, plan, baseline);
+    const std::int64_t first = start + static_cast<std::int64_t>(index) * chunk;
+    wave[index] = workers[member]->summarise(first, std::min(chunk, samples - first));
+  };
+
   Summary total;
-  for (std::int64_t start = 0; start < samples; start += chunk * chunks_per_wave) {
+  for (; start < samples; start += chunk * chunks_per_wave) {
     wave.resize(
         static_cast<std::size_t>(std::min(chunks_per_wave, (samples - start + chunk - 1) / chunk)));
-    team.run(wave.size(), [&](std::size_t index, std::size_t member) {
-      if (!workers[member]) workers[member] = std::make_unique<Worker>(job, plan, baseline);
-      const std::int64_t first = start + static_cast<std::int64_t>(index) * chunk;
-      wave[index] = workers[member]->summarise(first, std::min(chunk, samples - first));
-    });
+    team.run(wave.size(), summarise_chunk);
     for (const Summary& summary : wave) total.merge(summary);
   }
   return total;
@@ -100,7 +103,7 @@ Estimate estimate(const char* caller, const CompiledProgram& program, double par
   }
   Job job(caller, program, parameter, options);
   const Method method = job.options.method;
-  const Plan plan = run_pilots(job, std::clamp<std::int64_t>(options.samples / 256, 8, 64));
+  const Plan plan = run_pilots(job, std::clamp<std::int64_t>(options.samples / 256, 8, 32));
   job.options.slots = plan.slots;
   const double baseline = method == Method::reinforce ? plan.typical_value : 0;
   const Summary summary = summarise(job, plan, baseline);

@@ -9,6 +9,8 @@ namespace triad::detail {
 /// A set of threads. oneTBB stays behind this class, out of users' compile times.
 class ThreadTeam {
  public:
+  using Task = std::function<void(std::size_t index, std::size_t member)>;
+
   /// At most `threads` threads, and no more than there are cores; 0 asks for one on each core.
   explicit ThreadTeam(int threads);
   ThreadTeam(const ThreadTeam&) = delete;
@@ -19,7 +21,7 @@ class ThreadTeam {
 
   /// Calls task(index, member) for each index below `count`; no two calls at a time share a member.
   /// Of the tasks that throw, the lowest index's exception comes out, as it would on one thread.
-  void run(std::size_t count, const std::function<void(std::size_t, std::size_t)>& task);
+  void run(std::size_t count, const Task& task);
 
  private:
   struct Arena;

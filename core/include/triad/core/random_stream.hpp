@@ -66,7 +66,7 @@ class RandomStream {
   [[nodiscard]] TRIAD_INLINE V uniform(const V& a, const V& b) const {
     const auto draw = []<class Word, class Real>(Word seed, Real x, Real y) TRIAD_INLINE_LAMBDA {
       const Word offset =
-          simd::to_words<Word>(x) * 0xd1342543de82ef95U + simd::to_words<Word>(y) * golden_gamma;
+          ((simd::to_words<Word>(x) << 32U) + simd::to_words<Word>(y)) * golden_gamma;
       return to_unit_interval<Real>(scramble(seed + offset));
     };
     if constexpr (is_pack<V>) {

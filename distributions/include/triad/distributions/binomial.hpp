@@ -1,5 +1,6 @@
 #pragma once
 
+#include <triad/distributions/count_mass.hpp>
 #include <triad/distributions/count_search.hpp>
 #include <triad/distributions/distribution.hpp>
 
@@ -54,8 +55,8 @@ class Binomial : public detail::Densities<Binomial<N, P>> {
     return detail::times_log(x, log(p_)) + detail::times_log(n_ - x, log1p(-p_));
   }
 
-  [[nodiscard]] auto log_base(const auto& x) const {
-    return lgamma(n_ + 1) - lgamma(x + 1) - lgamma(n_ - x + 1);
+  [[nodiscard]] auto log_inside(const auto& x) const {
+    return detail::with_delta_of(log_kernel(x), detail::binomial_log_mass, x, n_, p_);
   }
 
   [[nodiscard]] auto support_moves() const {

@@ -89,7 +89,7 @@ class Categorical : public detail::Densities<Categorical<W>> {
   }
 
   [[nodiscard]] auto supports(const auto& x) const {
-    return detail::is_count(x) & (x < cdf_.size());
+    return detail::is_count(x) & (x < static_cast<double>(cdf_.size()));
   }
   [[nodiscard]] auto log_kernel(const auto& x) const {
     return log(at(probabilities_, select(supports(x), x, 0.0)));

@@ -52,7 +52,7 @@ namespace detail {
 
 inline constexpr double infinity = std::numeric_limits<double>::infinity();
 
-/// Builds the densities from a distribution's `supports`, `log_kernel` and `log_base`.
+/// Builds the densities from a distribution's `supports` and `log_inside`.
 template <class D>
 class Densities {
  public:
@@ -61,7 +61,7 @@ class Densities {
   [[nodiscard]] auto log_density(const X& x) const {
     const auto& self = static_cast<const D&>(*this);
     const Stored<X> at = x;
-    return select(self.supports(at), self.log_kernel(at) + self.log_base(at), -infinity);
+    return select(self.supports(at), self.log_inside(at), -infinity);
   }
 
   /// The probability of x, for a discrete distribution.
@@ -70,7 +70,10 @@ class Densities {
     return exp(log_density(x));
   }
 
-  static double log_base(const auto& /*x*/) { return 0; }
+  /// The log density inside the support, for a distribution whose kernel is all of it.
+  [[nodiscard]] auto log_inside(const auto& x) const {
+    return static_cast<const D&>(*this).log_kernel(x);
+  }
 };
 
 template <class X>

@@ -37,7 +37,9 @@ class Normal : public detail::Densities<Normal<Mean, Sd>> {
     return -0.5 * z * z - log(sd_);
   }
 
-  static double log_base(const auto& /*x*/) { return -0.5 * log(2 * std::numbers::pi); }
+  [[nodiscard]] auto log_inside(const auto& x) const {
+    return log_kernel(x) - 0.5 * log(2 * std::numbers::pi);
+  }
 
   [[nodiscard]] auto support_moves() const {
     using V = detail::ValueAmong<Mean, Sd>;

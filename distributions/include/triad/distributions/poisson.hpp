@@ -1,5 +1,6 @@
 #pragma once
 
+#include <triad/distributions/count_mass.hpp>
 #include <triad/distributions/count_search.hpp>
 #include <triad/distributions/distribution.hpp>
 
@@ -42,7 +43,9 @@ class Poisson : public detail::Densities<Poisson<Rate>> {
   [[nodiscard]] auto log_kernel(const auto& x) const {
     return detail::times_log(x, log(rate_)) - rate_;
   }
-  [[nodiscard]] auto log_base(const auto& x) const { return -lgamma(x + 1); }
+  [[nodiscard]] auto log_inside(const auto& x) const {
+    return detail::with_delta_of(log_kernel(x), detail::poisson_log_mass, x, rate_);
+  }
   [[nodiscard]] auto support_moves() const {
     return detail::moves(rate_) && detail::value_of(rate_) == 0.0;
   }

@@ -24,7 +24,11 @@ class Uniform : public detail::Densities<Uniform<Low, High>> {
 
   [[nodiscard]] auto transform(const auto& u) const { return low_ + width_ * u; }
 
-  [[nodiscard]] auto supports(const auto& x) const { return (x >= low_) & (x - low_ <= width_); }
+  [[nodiscard]] auto supports(const auto& x) const {
+    detail::checked(width_, detail::is_positive,
+                    Requirement{"Uniform's density", "high - low", "above 0"});
+    return (x >= low_) & (x - low_ <= width_);
+  }
   [[nodiscard]] auto log_kernel(const auto& /*x*/) const { return -log(width_); }
   [[nodiscard]] bool support_moves() const {
     return any(detail::moves(low_)) || any(detail::moves(width_));

@@ -80,6 +80,7 @@ auto pow(const A& base, const B& exponent) {
     if (static_cast<double>(exponent) == 2) return base * base;
   }
   detail::note_singularity(detail::Singularity::pole, base);
+  detail::note_singularity(detail::Singularity::pole, exponent);
   return detail::lift(
       [](double x, double n) { return std::pow(x, n); },
       [](double x, double n, double /*y*/) { return n == 0 ? 0 : n * std::pow(x, n - 1); },

@@ -1,0 +1,27 @@
+// Log probabilities of counts. The textbook formulas subtract terms of size n log n, and lose all
+// their digits for large n.
+#pragma once
+
+#include <triad/ad/lift.hpp>
+
+namespace triad::detail {
+
+double poisson_log_mass(double x, double rate);
+double binomial_log_mass(double x, double n, double p);
+
+/// x log(x / mean) + mean - x, for mean = x + gap, without cancellation.
+double half_deviance(double x, double gap);
+
+/// f(args...), with the delta of `kernel`, which differs from it by a constant.
+template <class Kernel, class F, class... Args>
+auto with_delta_of(const Kernel& kernel, const F& f, const Args&... args) {
+  if constexpr (Operands<Args...>) {
+    auto y = evaluate(f, args...);
+    set_delta(y, delta_of(kernel));
+    return y;
+  } else {
+    return f(args...);
+  }
+}
+
+}  // namespace triad::detail

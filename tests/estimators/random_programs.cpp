@@ -1,0 +1,123 @@
+// Random programs against exact enumeration, over the settings that change how jumps are carried.
+#include <array>
+#include <cmath>
+#include <cstdint>
+
+#include "checks.hpp"
+#include "enumeration.hpp"
+#include "random_program.hpp"
+
+namespace {
+
+using random_program::Block;
+
+template <class Rng>
+struct TriadMachine {
+  using Count = triad::number_t<Rng>;
+  using Weight = Count;
+
+  Rng& source(int stream) { return stream == 0 ? rng.stream(1) : rng; }
+
+  Count bernoulli(int stream, const Weight& p) {
+    return source(stream).sample(triad::Bernoulli(p));
+  }
+  Count binomial(int stream, const Count& n, const Weight& p) {
+    return source(stream).sample(triad::Binomial(n, p));
+  }
+  Count categorical(int stream, const std::array<Weight, 3>& weights) {
+    return source(stream).sample(triad::Categorical(weights));
+  }
+  void accumulate(const Weight& term) { rng.accumulate(term); }
+  static Count select(const auto& condition, const Count& a, const Count& b) {
+    return triad::select(condition, a, b);
+  }
+  static Count at(const auto& items, const Count& index) { return triad::at(items, index); }
+  static auto propagate(const auto& f, const Count& a, const Count& b) {
+    return triad::propagate(f, a, b);
+  }
+
+  Rng& rng;
+};
+
+struct Interpreted {
+  const Block& block;
+
+  template <class Rng>
+  auto operator()(auto p, Rng& rng) const {
+    TriadMachine<Rng> machine{rng};
+    return random_program::Interpreter(machine, p).run(block);
+  }
+};
+
+template <class T, std::size_t N>
+T pick(const std::array<T, N>& choices, std::mt19937_64& engine) {
+  return choices[engine() % N];
+}
+
+triad::Options random_options(std::mt19937_64& engine) {
+  return {
+      .samples = 6000,
+      .seed = static_cast<std::int64_t>(engine() >> 1U),
+      .slots = pick(std::array{0, 1, 2, 3, 8}, engine),
+      .replays = pick(std::array{1, 2, 8}, engine),
+      .pruning = pick(std::array{triad::Pruning::lazy, triad::Pruning::lazy, triad::Pruning::eager},
+                      engine),
+      .lanes = pick(std::array{true, true, false}, engine),
+      .history = pick(std::array{4, 1 << 18, 1 << 18, 1 << 18}, engine)};
+}
+
+/// The z-scores together must look standard normal, which a bias too small for any one would spoil.
+class Scores {
+ public:
+  void add(const triad::Estimate& estimate, double exact) {
+    check_unbiased(estimate, exact, 0.1 * std::abs(exact) + 0.5);
+    in_lanes_ += estimate.used_lanes ? 1 : 0;
+    if (estimate.standard_error < 1e-9) return;
+    sum_of_squares_ += std::pow((estimate.derivative - exact) / estimate.standard_error, 2);
+    ++count_;
+  }
+
+  void check() const {
+    CAPTURE(count_, in_lanes_, sum_of_squares_ / count_);
+    CHECK(count_ > 1000);
+    CHECK(in_lanes_ > 250);
+    CHECK(std::abs(sum_of_squares_ / count_ - 1) < allowed_errors * std::sqrt(2.0 / count_));
+  }
+
+ private:
+  int count_ = 0;
+  int in_lanes_ = 0;
+  double sum_of_squares_ = 0;
+};
+
+}  // namespace
+
+TEST_CASE("random programs match exact enumeration") {
+  Scores scores;
+  std::mt19937_64 engine(1);
+  int programs = 0;
+  for (std::uint64_t seed = 0; programs < 300; ++seed) {
+    const Block block = random_program::Generator(seed, seed % 3 != 0).program();
+    if (!random_program::Enumeration::derivative(block, 0.5)) continue;
+    ++programs;
+    const Interpreted program{block};
+    for (const double p : {0.0, 0.3, 0.65, 1.0}) {
+      const double exact = random_program::Enumeration::derivative(block, p).value();
+      const triad::Options options = random_options(engine);
+      CAPTURE(seed, p, options.slots, options.replays, options.pruning, options.lanes,
+              options.history);
+      scores.add(triad::derivative_estimate(program, p, options), exact);
+      if (p == 0.3 && programs % 3 == 0)
+        scores.add(triad::derivative_estimate<triad::AllJumps>(program, p, random_options(engine)),
+                   exact);
+      if (p == 0.65 && programs % 3 == 1) {
+        scores.add(
+            triad::derivative_estimate(
+                program, p,
+                {.samples = 20'000, .seed = options.seed + 1, .method = triad::Method::reinforce}),
+            exact);
+      }
+    }
+  }
+  scores.check();
+}

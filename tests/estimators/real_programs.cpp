@@ -1,0 +1,42 @@
+#include <cmath>
+#include <functional>
+
+#include "checks.hpp"
+#include "separate_model.hpp"
+
+using triad::Method;
+
+TEST_CASE("a function compiled in its own file serves every method") {
+  // The mean is 10p + (1 - (1 - p)²⁰) / 2.
+  const double exact = 10 + 10 * std::pow(0.9, 19);
+  for (const Method method : {Method::triples, Method::reinforce,
+                              Method::reinforce_without_baseline, Method::finite_difference}) {
+    check_unbiased(triad::derivative_estimate(separate_model, 0.1,
+                                              {.samples = 100'000, .threads = 2, .method = method}),
+                   exact, 0.25);
+  }
+  const std::function<triad::Real(const triad::Real&, triad::Rng&)> wrapped = separate_model;
+  CHECK(triad::derivative_estimate(wrapped, 0.1).derivative ==
+        triad::derivative_estimate(&separate_model, 0.1).derivative);
+}
+
+TEST_CASE("draws have the program's number type") {
+  const auto program = [](auto p, auto& rng) {
+    using Number = triad::number_t<decltype(rng)>;
+    static_assert(std::same_as<Number, decltype(p)>);
+    static_assert(std::same_as<Number, decltype(rng.uniform())>);
+    static_assert(std::same_as<Number, decltype(rng.sample(triad::Bernoulli(0.5)))>);
+    return p * p;
+  };
+  CHECK(triad::derivative_estimate(program, 3).derivative == 6);
+  STATIC_REQUIRE(!triad::Program<double (*)(double, triad::Rng&)>);
+}
+
+TEST_CASE("a program with large arrays on the stack does not overflow it in lanes") {
+  const auto program = [](auto p, auto& rng) {
+    std::array<decltype(p), 6000> coins;
+    for (auto& coin : coins) coin = rng.sample(triad::Bernoulli(p));
+    return coins.front() + coins.back();
+  };
+  CHECK(triad::derivative_estimate(program, 0.3, {.samples = 64, .threads = 2}).derivative == 2);
+}

@@ -1,0 +1,5 @@
+execute_process(COMMAND ${PROGRAM} OUTPUT_VARIABLE printed COMMAND_ERROR_IS_FATAL ANY)
+file(READ ${EXPECTED} expected)
+if(NOT expected STREQUAL "" AND NOT printed STREQUAL expected)
+  message(FATAL_ERROR "The docs show\n${expected}but the program printed\n${printed}")
+endif()
