@@ -5,6 +5,9 @@ target_link_libraries(triad_core PUBLIC Boost::headers fmt::fmt PRIVATE TBB::tbb
 # A replay must round exactly as its run did, and compilers fuse a * b + c differently in each.
 target_compile_options(triad_core PUBLIC $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>)
 
+# Unoptimised, a program runs some 200 times slower, and CMake's default is no build type at all.
+target_compile_options(triad_core PUBLIC $<$<AND:$<COMPILE_LANGUAGE:CXX>,$<CONFIG:>>:-O2>)
+
 if(TRIAD_PORTABLE)
   target_compile_definitions(triad_core PUBLIC TRIAD_PORTABLE)
 else()

@@ -36,7 +36,12 @@
 #endif
 #endif
 
+// Without optimisation, forced inlining gains nothing, and makes compiling many times slower.
+#ifdef __OPTIMIZE__
 #define TRIAD_INLINE_LAMBDA __attribute__((always_inline))
+#else
+#define TRIAD_INLINE_LAMBDA
+#endif
 #define TRIAD_INLINE inline TRIAD_INLINE_LAMBDA
 
 namespace triad {
