@@ -1,4 +1,5 @@
-triad_layer(core src/error.cpp src/parallel.cpp src/plain_math.cpp src/special_functions.cpp)
+triad_layer(core src/error.cpp src/large_stack.cpp src/parallel.cpp src/plain_math.cpp
+            src/special_functions.cpp)
 target_compile_features(triad_core PUBLIC cxx_std_20)
 target_link_libraries(triad_core PUBLIC Boost::headers fmt::fmt PRIVATE TBB::tbb)
 

@@ -37,7 +37,7 @@ void Ledger::begin(const LedgerSettings& settings, std::span<const std::uint64_t
   const RandomStream<double> coins(coin_seeds[0]);
   departed_.begin(settings_.replays, coins.substream(0));
   evicted_.begin(settings_.replays, coins.substream(1));
-  lane_departed_ = missed_ = foreign_ = any_stopped_ = stopped_departed_ = false;
+  lane_departed_ = missed_ = foreign_ = false;
 }
 
 void Ledger::make_room(const Mark& here) {
@@ -45,12 +45,12 @@ void Ledger::make_room(const Mark& here) {
     rows_ = std::min(std::max(2 * rows_, first_rows), settings_.capacity);
     const auto rows = static_cast<std::size_t>(rows_);
     weights_.resize(rows * lanes_);
-    if (lanes_ == 1) entries_.resize(rows);
+    if (lanes_ == 1) origins_.resize(rows);
     return;
   }
   const std::size_t oldest = row_of(born_);
   if (lanes_ == 1 && weights_[oldest] != 0) {
-    evicted_.add({weights_[oldest], entries_[oldest].origin, here});
+    evicted_.add({weights_[oldest], origins_[oldest], here});
   }
 }
 
@@ -62,18 +62,7 @@ void Ledger::depart(std::size_t lane, JumpId id, const Mark& here) {
     lane_departed_ = true;
     return;
   }
-  Entry& entry = entries_[*row];
-  entry.departed = true;
-  stopped_departed_ |= entry.stopped;
-  departed_.add({weight, entry.origin, here});
-}
-
-void Ledger::stop(JumpId id) {
-  any_stopped_ = true;
-  if (const auto row = find_row(id); row && lanes_ == 1) {
-    entries_[*row].stopped = true;
-    stopped_departed_ |= entries_[*row].departed;
-  }
+  departed_.add({weight, origins_[*row], here});
 }
 
 std::span<const Departure> Ledger::evictions() {

@@ -3,31 +3,63 @@
 
 #include <triad/ad/observe.hpp>
 #include <triad/ad/select.hpp>
+#include <triad/ad/stop_gradient.hpp>
 #include <triad/ad/threshold.hpp>
 #include <triad/core/error.hpp>
 
 namespace triad::detail {
 
-void refuse_threshold(const char* operation, bool noisy_crossing, bool in_lanes) {
+namespace {
+
+const char* explain(Hazard hazard) {
+  switch (hazard) {
+    case Hazard::noise:
+      return "involves both continuous noise and the parameter, and so needs a boundary term, "
+             "which Triad does not compute. For rng.uniform() < p write "
+             "rng.sample(triad::Bernoulli(p)); where the result is continuous, use min, max, abs "
+             "or clamp, called unqualified; or move the parameter into the distribution, as in "
+             "Normal(p, 1), and use Method::reinforce";
+    case Hazard::untracked_noise:
+      return "moves with the parameter, and may need a boundary term: noise has become plain "
+             "numbers, through rng() (std::shuffle, <random>) or a conversion to double, and Triad "
+             "cannot tell what depends on it. For a random event use "
+             "rng.sample(triad::Bernoulli(p)); in a check that involves no noise, compare "
+             "triad::stop_gradient(p), or make the check first";
+    case Hazard::tie:
+      return "sits exactly on its threshold and moves with the parameter, so the program may have "
+             "no derivative here. Move the parameter off this point, use min, max or abs for a "
+             "corner, or compare triad::stop_gradient(x) in a check that does not shape the result";
+    case Hazard::truncation:
+      break;
+  }
+  return "would drop this number's derivative. If truncation is meant, write static_cast<int>(x). "
+         "If a double was expected, as by vector<double>{x, 1.0} or by a function overloaded for "
+         "int and double, use the program's number type in its place";
+}
+
+}  // namespace
+
+void refuse_threshold(const char* operation, Hazard hazard, bool in_lanes) {
   RunState* const run = current_run;
-  if (run == nullptr ? !noisy_crossing : !run->guards_thresholds) return;
-  if (run != nullptr && in_lanes) {
-    run->abandon_lanes();
+  if (run == nullptr) {
+    // Outside a program a triple is a dual number, unless it came from one, on another thread.
+    if (hazard != Hazard::noise) return;
+  } else if (!run->guards_thresholds || run->followed_jump != 0) {
     return;
+  } else if (in_lanes) {
+    return run->abandon_lanes();
   }
-  if (noisy_crossing) {
-    refuse(fmt::format(
-        "{} involves both continuous noise and the parameter, and so needs a boundary term, which "
-        "Triad does not compute. For rng.uniform() < p write rng.sample(triad::Bernoulli(p)); "
-        "where the result is continuous, use min, max, abs or clamp, called unqualified; or move "
-        "the parameter into the distribution, as in Normal(p, 1), and use Method::reinforce",
-        operation));
-  }
-  refuse(fmt::format(
-      "{} sits exactly on its threshold and moves with the parameter, so the program may have no "
-      "derivative here. Move the parameter off this point, use min, max or abs for a corner, or "
-      "compare triad::stop_gradient(x) in a check that does not shape the result",
-      operation));
+  refuse(fmt::format("{} {}", operation, explain(hazard)));
+}
+
+void check_draws_can_be_stopped(bool in_lanes) {
+  RunState* const run = current_run;
+  if (run == nullptr || (run->can_stop_draws && run->followed_jump == 0)) return;
+  if (in_lanes) return run->abandon_lanes();
+  refuse(
+      "stop_gradient cannot cut the outcome of a draw under REINFORCE, inside propagate, or in a "
+      "program that also branches on such draws. To hold the draw fixed, stop its parameter, as in "
+      "Bernoulli(triad::stop_gradient(p)); to read a count, write static_cast<double>(x)");
 }
 
 void refuse_conversion() {

@@ -6,7 +6,7 @@ namespace triad::detail {
 
 void RunState::begin(std::int64_t step_budget) {
   trail.begin(step_budget);
-  untracked_noise = divides_by_moving_noise = lanes_abandoned_ = false;
+  untracked_noise = lanes_abandoned_ = false;
   refusal_.clear();
 }
 
@@ -17,12 +17,19 @@ void RunState::finish() {
         "the program used a number kept from another run. Keep numbers local to the program, and "
         "store anything else as a double");
   }
-  if (ledger.replays_stopped_jump()) {
-    refuse(
-        "stop_gradient was applied to the outcome of a discrete draw that also steers a branch or "
-        "an index, and cannot cut one path while the other is replayed. To hold the draw fixed, "
-        "stop its parameter instead, as in Bernoulli(triad::stop_gradient(p))");
-  }
+}
+
+void RunState::note_singular_argument(const SingularArgument& argument) const {
+  // Enough to find steps in, and a bound on memory in long runs.
+  constexpr std::size_t most = 1 << 16;
+  if (singular_arguments->size() < most) singular_arguments->push_back(argument);
+}
+
+void RunState::note_rejection() {
+  if (followed_jump != 0) return;
+  refusal_ =
+      "the program caught a triad::ArgumentError and went on, which hides a branch from the "
+      "derivative. Test the argument with if instead";
 }
 
 void RunState::refuse(std::string reason) {

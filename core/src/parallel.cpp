@@ -9,6 +9,8 @@
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
 
+#include <triad/core/large_stack.hpp>
+
 namespace triad::detail {
 
 struct ThreadTeam::Arena : tbb::task_arena {
@@ -27,7 +29,10 @@ ThreadTeam::~ThreadTeam() = default;
 
 void ThreadTeam::run(std::size_t count, const Task& task) {
   if (size_ == 1) {
-    for (std::size_t index = 0; index < count; ++index) task(index, 0);
+    const auto work = [&] {
+      for (std::size_t index = 0; index < count; ++index) task(index, 0);
+    };
+    call_on_large_stack(std::ref(work));
     return;
   }
 
@@ -54,7 +59,7 @@ void ThreadTeam::run(std::size_t count, const Task& task) {
   // Isolation stops a task that itself waits in oneTBB from picking up another member's work.
   arena_->execute([&] {
     tbb::parallel_for(std::size_t{0}, size_, [&](std::size_t member) {
-      tbb::this_task_arena::isolate([&] { work(member); });
+      tbb::this_task_arena::isolate([&] { call_on_large_stack([&] { work(member); }); });
     });
   });
   if (failure) std::rethrow_exception(failure);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <triad/core/error.hpp>
+#include <triad/core/large_stack.hpp>
 #include <triad/core/moments.hpp>
 #include <triad/core/parallel.hpp>
 
@@ -86,12 +87,17 @@ Summary summarise(const Job& job, const Plan& plan, double baseline) {
 // covariance of result and score. The summary was taken about a rough baseline only to avoid
 // cancellation.
 void leave_one_out(const Summary& summary, double baseline, Estimate& estimate) {
+  const auto count = static_cast<double>(summary.count());
   const double shift = summary.mean(value) - baseline;
-  estimate.derivative += summary.covariance(value, score) / static_cast<double>(summary.count()) -
-                         shift * summary.mean(score);
-  estimate.variance =
-      std::max(0.0, estimate.variance - 2 * shift * summary.covariance(derivative, score) +
-                        shift * shift * summary.variance(score));
+  const double covariance = summary.covariance(value, score);
+  estimate.derivative += covariance / count - shift * summary.mean(score);
+
+  const double leading = estimate.variance - 2 * shift * summary.covariance(derivative, score) +
+                         shift * shift * summary.variance(score);
+  // The baseline's own noise, which is all there is for a fair coin.
+  const double from_baseline =
+      (summary.variance(value) * summary.variance(score) + covariance * covariance) / (count - 1);
+  estimate.variance = std::max(0.0, leading) + from_baseline;
 }
 
 }  // namespace
@@ -103,7 +109,9 @@ Estimate estimate(const char* caller, const CompiledProgram& program, double par
   }
   Job job(caller, program, parameter, options);
   const Method method = job.options.method;
-  const Plan plan = run_pilots(job, std::clamp<std::int64_t>(options.samples / 256, 8, 32));
+  Plan plan;
+  call_on_large_stack(
+      [&] { plan = run_pilots(job, std::clamp<std::int64_t>(options.samples / 256, 8, 32)); });
   job.options.slots = plan.slots;
   const double baseline = method == Method::reinforce ? plan.typical_value : 0;
   const Summary summary = summarise(job, plan, baseline);
@@ -137,9 +145,11 @@ Snapshot one_triple(const CompiledProgram& program, double parameter, const Opti
     Requirement{caller, "method",
                 "triples, pathwise or smoothed, which give a triple"}(static_cast<int>(method));
   }
-  run_pilots(job, 2);
   Snapshot triple;
-  Sampler(job, Purpose::estimate).one(0, &triple);
+  call_on_large_stack([&] {
+    run_pilots(job, 2);
+    Sampler(job, Purpose::estimate).one(0, &triple);
+  });
   return triple;
 }
 

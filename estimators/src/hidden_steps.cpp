@@ -1,10 +1,10 @@
-// A step needs a division, power or angle whose argument passes through zero. So one continuous
-// draw at a time is swept from one tail to the other; where a singular argument changes sign,
-// bisection closes in on its zero. A gap in the result that does not shrink with the bracket is a
-// step.
+// All continuous draws of a sample are swept together towards their tails. Where a singular
+// argument changes sign, bisection closes in on its zero. A gap in the result, or in the chances of
+// the discrete draws, that does not shrink with the bracket is a step.
 #include "hidden_steps.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <limits>
@@ -15,100 +15,134 @@
 namespace triad::detail {
 namespace {
 
-constexpr std::uint64_t sweeps = 16;
+constexpr std::uint64_t sweeps = 8;
 constexpr std::size_t zeros_per_sweep = 4;
+constexpr std::array shifts{-16.0, -8.0, -4.0, -2.0, -1.0, 0.0, 1.0, 2.0, 4.0, 8.0, 16.0};
 
-// The uniform is swept on the logistic scale, on which the tails are as wide as the middle.
-constexpr double farthest_logit = 20;
+// The final bracket stays wide enough that rounding does not swamp a removable 0 / 0.
+constexpr int approaching_halvings = 16;
+constexpr int confirming_halvings = 12;
 
-// The fine bracket stays wide enough that rounding does not swamp a removable 0 / 0.
-constexpr int coarse_halvings = 20;
-constexpr int fine_halvings = 10;
+constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 
 struct Probe {
-  double logit = 0;
-  double value = std::numeric_limits<double>::quiet_NaN();
-  std::vector<double> arguments = {};
+  double shift = 0;
+  std::array<double, 2> outputs{not_a_number, not_a_number};
+  std::vector<SingularArgument> arguments = {};
 
-  [[nodiscard]] double argument(std::size_t i) const {
-    return i < arguments.size() ? arguments[i] : std::numeric_limits<double>::quiet_NaN();
+  [[nodiscard]] SingularArgument argument(std::size_t i) const {
+    return i < arguments.size() ? arguments[i] : SingularArgument{not_a_number, 0, false};
   }
 };
 
+/// Argument `index` changes sign between probes `left` and `left + 1`.
+struct Crossing {
+  std::size_t distance_to_pole;
+  std::uint64_t lot;
+  std::size_t left;
+  std::size_t index;
+
+  auto operator<=>(const Crossing&) const = default;
+};
+
+// Those closest before a pole come first, being the likeliest to feed it.
+std::vector<Crossing> find_crossings(const std::vector<Probe>& probes,
+                                     const RandomStream<double>& lots) {
+  std::vector<Crossing> crossings;
+  for (std::size_t left = 0; left + 1 < probes.size(); ++left) {
+    const auto& arguments = probes[left].arguments;
+    std::size_t pole = arguments.size();
+    for (std::size_t i = arguments.size(); i-- > 0;) {
+      if (arguments[i].pole) pole = i;
+      const SingularArgument other = probes[left + 1].argument(i);
+      if (pole < arguments.size() && arguments[i].value * other.value < 0 &&
+          (arguments[i].delta != 0 || other.delta != 0)) {
+        crossings.push_back({pole - i, lots.bits(crossings.size()), left, i});
+      }
+    }
+  }
+  std::sort(crossings.begin(), crossings.end());
+  crossings.resize(std::min(crossings.size(), zeros_per_sweep));
+  return crossings;
+}
+
 class Sweeper {
  public:
-  Sweeper(Runner& runner, const RunRequest& request) : runner_(runner), request_(request) {}
+  Sweeper(Runner& runner, const RunRequest& request)
+      : runner_(runner), request_(request), max_steps_(request.max_steps) {}
 
   [[nodiscard]] std::int64_t steps() const { return steps_; }
 
   bool finds_step(std::uint64_t sample) {
     request_.first = sample;
-    request_.nudge.draw = -1;
-    if (std::isnan(probe(0).value) || runner_.continuous_draws == 0) return false;
-    const RandomStream<double> choices = request_.samples.substream(sample).substream(replay_turns);
-    auto choose = [&, used = std::uint64_t{0}](std::size_t count) mutable {
-      return choices.bits(used++) % count;
-    };
-    request_.nudge.draw =
-        static_cast<std::int64_t>(choose(static_cast<std::size_t>(runner_.continuous_draws)));
+    // A rejection sampler may never accept a draw from the tails.
+    request_.max_steps = max_steps_;
+    probe(0);
+    request_.max_steps = 4 * runner_.state.trail.steps_taken() + 256;
 
-    // Starting inside finds a zero even where the two tails have the same sign.
-    const Probe inner = probe(4 * choices.uniform(~std::uint64_t{0}) - 2);
-    for (const double logit : {-farthest_logit, farthest_logit}) {
-      const Probe outer = probe(logit);
-      std::vector<std::size_t> crossing;
-      for (std::size_t i = 0; i < inner.arguments.size(); ++i) {
-        if (inner.argument(i) * outer.argument(i) < 0) crossing.push_back(i);
-      }
-      for (std::size_t tries = 0; tries < zeros_per_sweep && !crossing.empty(); ++tries) {
-        std::swap(crossing[choose(crossing.size())], crossing.back());
-        if (steps_at_zero(crossing.back(), inner, outer)) return true;
-        crossing.pop_back();
-      }
-    }
-    return false;
+    std::vector<Probe> probes;
+    probes.reserve(shifts.size());
+    for (const double shift : shifts) probes.push_back(probe(shift));
+    const auto crossings =
+        find_crossings(probes, request_.samples.substream(sample).substream(replay_turns));
+    return std::any_of(crossings.begin(), crossings.end(), [&](const Crossing& crossing) {
+      return steps_at_zero(crossing.index, probes[crossing.left], probes[crossing.left + 1]);
+    });
   }
 
  private:
-  Probe probe(double logit) {
-    Probe result{logit};
-    request_.nudge.uniform = 1 / (1 + std::exp(-logit));
+  Probe probe(double shift) {
+    Probe result{shift};
+    request_.noise_shift = shift;
     const ScopedValue scope(runner_.state.singular_arguments, &result.arguments);
     try {
       Sample sample;
       runner_.run(request_, &sample);
-      result.value = sample.value;
+      result.outputs = {sample.value, runner_.sum_of_chances};
     } catch (const Refusal&) {
       throw;
     } catch (const std::exception&) {
-      // A program may fail this far out in a tail, where no sample goes.
+      // A program may fail this far out in the tails, where no sample goes.
     }
     steps_ += runner_.state.trail.steps_taken();
     return result;
   }
 
-  void narrow(std::size_t argument, Probe& a, Probe& b, int halvings) {
-    for (int i = 0; i < halvings; ++i) {
-      Probe middle = probe((a.logit + b.logit) / 2);
-      (middle.argument(argument) * a.argument(argument) > 0 ? a : b) = std::move(middle);
-    }
+  void halve(std::size_t index, Probe& a, Probe& b) {
+    Probe middle = probe((a.shift + b.shift) / 2);
+    (middle.argument(index).value * a.argument(index).value > 0 ? a : b) = std::move(middle);
   }
 
-  bool steps_at_zero(std::size_t argument, Probe a, Probe b) {
-    narrow(argument, a, b, coarse_halvings);
-    const double coarse_gap = std::abs(a.value - b.value);
-    const double coarse_span = std::abs(a.argument(argument) - b.argument(argument));
-    narrow(argument, a, b, fine_halvings);
-    const double gap = std::abs(a.value - b.value);
-    const double span = std::abs(a.argument(argument) - b.argument(argument));
-    // If the argument itself jumps, a discrete draw or a branch has flipped, which is accounted
-    // for.
-    const bool passes_zero = span < 0.1 * coarse_span;
-    return passes_zero && gap > 1e-9 * std::abs(a.value) && std::abs(gap - coarse_gap) < 0.1 * gap;
+  bool steps_at_zero(std::size_t index, Probe a, Probe b) {
+    const auto gap = [&](std::size_t output) {
+      return std::abs(a.outputs[output] - b.outputs[output]);
+    };
+    const auto size = [&](double SingularArgument::*part) {
+      return std::abs(a.argument(index).*part) + std::abs(b.argument(index).*part);
+    };
+    for (int i = 0; i < approaching_halvings; ++i) halve(index, a, b);
+
+    const double first_value = size(&SingularArgument::value);
+    const double first_delta = size(&SingularArgument::delta);
+    const std::array first_gaps{gap(0), gap(1)};
+    std::array persists{true, true};
+    for (int i = 0; i < confirming_halvings; ++i) {
+      halve(index, a, b);
+      for (std::size_t output = 0; output < persists.size(); ++output) {
+        persists[output] &= std::abs(gap(output) - first_gaps[output]) < 0.1 * gap(output) &&
+                            gap(output) > 1e-9 * std::abs(a.outputs[output]);
+      }
+      if (!persists[0] && !persists[1]) return false;
+    }
+    // An argument that itself jumps has met a draw or a branch that flipped, and one whose delta
+    // vanishes with it has a zero that does not move. Neither needs a boundary term.
+    return size(&SingularArgument::value) < 0.1 * first_value &&
+           size(&SingularArgument::delta) > 0.1 * first_delta;
   }
 
   Runner& runner_;
   RunRequest request_;
+  std::int64_t max_steps_;
   std::int64_t steps_ = 0;
 };
 
@@ -120,9 +154,8 @@ void refuse_hidden_steps(Runner& runner, const RunRequest& request, std::int64_t
     if (sweeper.finds_step(sample)) {
       throw Refusal(
           "the result steps where a divisor passes through zero, as x / abs(x) does, and that "
-          "point "
-          "moves with the parameter. It needs a boundary term, which Triad does not compute. Draw "
-          "the side with triad::Bernoulli, or move the parameter into the distribution, as in "
+          "point moves with the parameter. It needs a boundary term, which Triad does not compute. "
+          "Draw the side with triad::Bernoulli, or move the parameter into the distribution, as in "
           "Normal(p, 1), and use Method::reinforce");
     }
   }

@@ -7,7 +7,6 @@
 
 #include <triad/core/error.hpp>
 #include <triad/core/moments.hpp>
-#include <triad/estimators/run.hpp>
 
 #include "hidden_steps.hpp"
 #include "sampler.hpp"
@@ -16,9 +15,6 @@ namespace triad::detail {
 namespace {
 
 constexpr std::int64_t step_budget = 2'000'000;
-
-// oneTBB gives its threads 4 MB.
-constexpr std::size_t stack_for_lanes = std::size_t{3} << 20U;
 
 bool close(double a, double b) {
   return std::abs(a - b) <= 1e-7 * (std::abs(a) + std::abs(b)) + 1e-12;
@@ -53,17 +49,12 @@ bool lanes_pay(Sampler& sampler, const Job& job, const std::vector<Sample>& scal
     if (!batch.empty()) ++finished;
     for (std::size_t i = 0; i < std::min(batch.size(), scalars.size() - first); ++i) {
       const Sample& scalar = scalars[first + i];
-      if (!close(batch[i].value, scalar.value) || !close(batch[i].derivative, scalar.derivative))
+      if (!close(batch[i].value, scalar.value) || !close(batch[i].derivative, scalar.derivative)) {
         return false;
+      }
     }
   }
   return 2 * finished >= batches;
-}
-
-// A program's arrays on the stack grow with its number type.
-bool lanes_fit_on_stack(const Job& job, std::size_t scalar_stack) {
-  return scalar_stack / job.scalar_kind().number_size * job.lane_kind().number_size <
-         stack_for_lanes;
 }
 
 std::vector<Sample> pilots_in_lanes(Job job, int slots, std::int64_t count) {
@@ -85,8 +76,9 @@ int cheapest_slots(const Job& job, const Plan& plan) {
   const auto fine = pilots_in_lanes(job, most, count);
   const auto coarse = pilots_in_lanes(job, 1, count);
   std::vector<Moments<2>::Point> points;
-  for (std::size_t i = 0; i < fine.size(); ++i)
+  for (std::size_t i = 0; i < fine.size(); ++i) {
     points.push_back({fine[i].derivative, coarse[i].derivative - fine[i].derivative});
+  }
   const Moments<2> moments(points);
 
   const auto cost = [&](int slots) {
@@ -105,23 +97,26 @@ int cheapest_slots(const Job& job, const Plan& plan) {
 Plan run_pilots(const Job& job, std::int64_t count) {
   Sampler sampler(job, Purpose::pilot);
   Runner& runner = sampler.scalar_runner();
-  const std::uintptr_t top_frame = runner.deepest_frame = stack_position();
 
   Plan plan;
   std::vector<Sample> samples;
   bool may_hide_step = false;
   while (std::ssize(samples) < count && sampler.steps() < step_budget) {
+    std::vector<SingularArgument> arguments;
+    const ScopedValue scope(runner.state.singular_arguments, &arguments);
     samples.push_back(repeatable_sample(sampler, job, samples.size()));
     plan.typical_value +=
         (samples.back().value - plan.typical_value) / static_cast<double>(samples.size());
-    may_hide_step |= runner.state.divides_by_moving_noise;
+    may_hide_step |= std::any_of(arguments.begin(), arguments.end(), [](const auto& argument) {
+      return argument.pole && argument.delta != 0;
+    });
   }
   plan.steps_per_sample = sampler.steps() / (2 * std::ssize(samples));
 
   const RunnerKind& lanes = job.lane_kind();
   plan.use_lanes = job.options.lanes && lanes.make &&
                    job.options.samples >= static_cast<std::int64_t>(lanes.lanes) &&
-                   lanes_fit_on_stack(job, top_frame - runner.deepest_frame) &&
+
                    lanes_pay(sampler, job, samples);
   plan.slots = cheapest_slots(job, plan);
 

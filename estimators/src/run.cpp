@@ -34,8 +34,10 @@ void throw_too_many_streams(std::size_t limit) {
       limit));
 }
 
-[[gnu::noinline]] std::uintptr_t stack_position() {
-  return reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+double shift_uniform(double u, double shift) {
+  const bool up = (scramble(std::bit_cast<std::uint64_t>(u)) & 1U) != 0;
+  const double logit = std::log(u / (1 - u)) + (up ? shift : -shift);
+  return 1 / (1 + std::exp(-std::clamp(logit, -30.0, 30.0)));
 }
 
 }  // namespace triad::detail

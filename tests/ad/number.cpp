@@ -76,11 +76,13 @@ TEST_CASE("an input that does not move gives no NaN") {
 
 TEST_CASE("at a tie max and min do not depend on the order of their arguments") {
   const Dual x(2, 1);
-  CHECK(text(max(x, 2)) == "2 + 0.5ε");
-  CHECK(text(max(2, x)) == "2 + 0.5ε");
+  CHECK(text(max(x, 2)) == "2 + 1ε");
+  CHECK(text(max(2, x)) == "2 + 1ε");
   CHECK(text(min(x, Dual(2))) == text(min(Dual(2), x)));
+  CHECK(text(max(x, 2) + min(x, 2) + clamp(x, 2, 2)) == "6 + 1ε");
+  CHECK(text(abs(2 - x) + hypot(x - 2, 0)) == "0 + 2ε");
   using std::max;
-  CHECK(text(max(Dual(2), x)) == "2 + 0.5ε");
+  CHECK(text(max(Dual(2), x)) == "2 + 1ε");
 }
 
 TEST_CASE("auto, aliasing and ?: work as for a double") {
@@ -113,9 +115,30 @@ TEST_CASE("operators take any arithmetic type on either side") {
   CHECK(static_cast<int>(Dual(-2.75)) == -2);
 }
 
+TEST_CASE("enums and proxies count as numbers") {
+  enum { three = 3 };
+  const std::vector<bool> flags{true};
+  std::vector<bool> writable{true};
+  const Dual x(2, 1);
+  CHECK(text(x * three + x * flags[0] - writable[0] * x + Dual(three)) == "9 + 3ε");
+}
+
+TEST_CASE("a comparison among integers is an integer") {
+  const Dual x(2.5, 1);
+  CHECK((4 + (x > 1)) / 2 == 2);
+  CHECK(((x > 1) + (x > 3)) / 2 == 0);
+  CHECK(text((x > 1) / 2.0) == "0.5 + 0ε");
+}
+
+TEST_CASE("a sigmoid is flat where its exponential overflows") {
+  for (const double far : {705.0, 709.7, 800.0}) {
+    check_close((1 / (1 + exp(Dual(far, 300)))).delta(), 0);
+  }
+}
+
 TEST_CASE("comparisons combine, and count as 1 or 0") {
   const Dual x(2, 1);
-  CHECK(text((x > 1) + 2 * (x > 3) + 4 * ((x > 1) & (x < 3)) + 8 * ((x > 3) | true) +
+  CHECK(text(1.0 * (x > 1) + 2 * (x > 3) + 4 * ((x > 1) & (x < 3)) + 8 * ((x > 3) | true) +
              16 * ((x > 1) ^ (x > 0)) + 32 * !x) == "13 + 0ε");
   auto holds = x > 3;
   holds |= x > 1;

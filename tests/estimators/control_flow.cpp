@@ -112,6 +112,19 @@ TEST_CASE("one jump leaves lockstep before a draw, and another after it") {
                    {.samples = 100'000, .slots = slots, .replays = replays});
 }
 
+TEST_CASE("a replay's rank depends on the draw that it turns") {
+  // Whether b's jump leaves decides whether the second coin's is one of two replays or of three.
+  const RealProgram program = [](Real p, Rng& rng) -> Real {
+    const int first = rng.sample(Bernoulli(p));
+    const double base = rng.sample(Bernoulli(p)) ? 0.5 : 0.1;
+    const Real b = rng.sample(Bernoulli(p));
+    return first + (rng.sample(Bernoulli(base + 0.4 * b)) ? 1 : 0);
+  };
+  const int slots = GENERATE(1, 3, 8);
+  check_unbiased(triad::derivative_estimate(program, 0.3, {.samples = 200'000, .slots = slots}),
+                 1.8, 0.003);
+}
+
 TEST_CASE("the density of a draw, at the draw") {
   check_both_kinds([](auto p, auto& rng) { return Bernoulli(p).density(rng.sample(Bernoulli(p))); },
                    0.3, 4 * 0.3 - 2, 0.006);

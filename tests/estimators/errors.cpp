@@ -1,6 +1,7 @@
 #include <array>
 #include <cmath>
 #include <stdexcept>
+#include <vector>
 
 #include "checks.hpp"
 
@@ -66,6 +67,17 @@ TEST_CASE("bad indices and conversions are errors") {
                                  "stop_gradient");
 }
 
+TEST_CASE("a caught argument error cannot serve as a branch") {
+  const RealProgram program = [](Real p, Rng& rng) -> Real {
+    try {
+      return coin(2 * coin(p, rng), rng);
+    } catch (const ArgumentError&) {
+      return 7;
+    }
+  };
+  check_estimate_throws<Refusal>(program, 0.3, "caught a triad::ArgumentError");
+}
+
 TEST_CASE("stop_gradient drops a delta and jumps, or says why it cannot") {
   const auto program = [](auto p, auto& rng) {
     const auto b = rng.sample(Bernoulli(p));
@@ -80,7 +92,41 @@ TEST_CASE("stop_gradient drops a delta and jumps, or says why it cannot") {
         const Real b = coin(p, rng);
         return b ? triad::stop_gradient(b) : 0;
       },
-      0.3, "also steers a branch");
+      0.3, "also branches");
+}
+
+TEST_CASE("stop_gradient is never silently ignored") {
+  const RealProgram after_leaving = [](Real p, Rng& rng) -> Real {
+    Real sum = coin(p, rng);
+    const double branch = sum ? 1 : 0;
+    for (int i = 0; i < 16; ++i) sum += coin(p, rng);
+    return branch + triad::stop_gradient(sum);
+  };
+  const RealProgram inside_propagate = [](Real p, Rng& rng) {
+    return triad::propagate([](const Real& x) { return triad::stop_gradient(x); }, coin(p, rng));
+  };
+  const RealProgram after_propagate = [](Real p, Rng& rng) -> Real {
+    return triad::stop_gradient(triad::propagate([](int k) { return k; }, coin(p, rng)));
+  };
+  check_estimate_throws<Refusal>(after_leaving, 0.3, "stop_gradient");
+  check_estimate_throws<Refusal>(inside_propagate, 0.3, "stop_gradient");
+  check_estimate_throws<Refusal>(after_propagate, 0.3, "stop_gradient",
+                                 {.method = Method::reinforce});
+}
+
+TEST_CASE("a number with a delta is truncated only by a cast") {
+  const RealProgram meant_as_weights = [](Real p, Rng& rng) {
+    const std::vector<double> weights{10 * p, 1.0};
+    return rng.sample(triad::Categorical(weights));
+  };
+  check_estimate_throws<Refusal>(meant_as_weights, 0.45, "If a double was expected");
+  check_throws<Refusal>(
+      [] { triad::derivative_estimate([](int p, Rng& /*rng*/) { return p; }, 2.5); },
+      "implicit conversion");
+  const RealProgram cast = [](Real p, Rng& /*rng*/) {
+    return p ? p * static_cast<int>(10 * p) : 0.0;
+  };
+  CHECK(triad::derivative_estimate(cast, 0.45).derivative == 4);
 }
 
 TEST_CASE("a result or a derivative that is not finite is an error") {

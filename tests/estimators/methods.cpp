@@ -109,6 +109,22 @@ TEST_CASE("REINFORCE refuses where the support moves") {
   check([](Real p, Rng& rng) { return rng.sample(triad::Normal(p, 0)); }, 1, 1);
 }
 
+TEST_CASE("REINFORCE takes a probability that has only rounded to 1") {
+  const RealProgram program = [](Real p, Rng& rng) {
+    return p * rng.sample(Bernoulli(1 - exp(-201 * p)));
+  };
+  check_unbiased(triad::derivative_estimate(program, 0.3, {.method = Method::reinforce}), 1, 1e-12);
+}
+
+TEST_CASE("the leave-one-out error bar covers a fair coin, whose leading variance is 0") {
+  const RealProgram coin = [](Real p, Rng& rng) { return rng.sample(Bernoulli(p)); };
+  for (int seed = 0; seed < 200; ++seed) {
+    check_unbiased(triad::derivative_estimate(
+                       coin, 0.5, {.samples = 1000, .seed = seed, .method = Method::reinforce}),
+                   1, 0.01);
+  }
+}
+
 TEST_CASE("REINFORCE counts the direct term") {
   const RealProgram program = [](Real p, Rng& rng) { return p * rng.sample(triad::Normal(p, 1)); };
   check_unbiased(

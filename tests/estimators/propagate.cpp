@@ -1,3 +1,5 @@
+#include <array>
+#include <stdexcept>
 #include <utility>
 
 #include "checks.hpp"
@@ -101,6 +103,43 @@ TEST_CASE("a captured triple is carried, also when it shares a jump with an argu
             [&](int k) { return k == 1 ? static_cast<int>(sum) : 5 * static_cast<int>(sum); }, a);
       },
       6 - 8 * 0.3, 0.03);
+}
+
+TEST_CASE("the function never branches on one jump's argument and the run's captured number") {
+  static int impossible_states = 0;
+  check_program(
+      [](Real p, Rng& rng) {
+        const Real n = rng.sample(triad::Poisson(10 * p));
+        const auto rest = [&](int k) {
+          if (n < k) ++impossible_states;
+          return rng.sample(triad::Binomial(n - k, 0.5));
+        };
+        return propagate(rest, rng.sample(triad::Binomial(n, 0.3)));
+      },
+      3.5, 0.03);
+  CHECK(impossible_states == 0);
+}
+
+TEST_CASE("an exception under a jump is thrown on that jump's path alone") {
+  check_program(
+      [](Real p, Rng& rng) -> Real {
+        const Real k = rng.sample(triad::Binomial(3, p));
+        try {
+          return propagate([](std::size_t i) { return std::array{0, 1, 2}.at(i); }, k);
+        } catch (const std::out_of_range&) {
+          return 100;
+        }
+      },
+      3 + 97 * 3 * 0.09, 0.4);
+}
+
+TEST_CASE("the function may mix the number with doubles") {
+  check_program(
+      [](Real p, Rng& rng) {
+        return propagate([](const Real& x, double k) { return x * k; }, p,
+                         rng.sample(Bernoulli(p)));
+      },
+      0.6, 0.002);
 }
 
 TEST_CASE("side effects inside propagate are errors") {

@@ -1,5 +1,7 @@
+#include <array>
 #include <cmath>
 #include <functional>
+#include <numeric>
 
 #include "checks.hpp"
 #include "separate_model.hpp"
@@ -32,11 +34,11 @@ TEST_CASE("draws have the program's number type") {
   STATIC_REQUIRE(!triad::Program<double (*)(double, triad::Rng&)>);
 }
 
-TEST_CASE("a program with large arrays on the stack does not overflow it in lanes") {
+TEST_CASE("arrays that fit on a stack as doubles fit there in lanes") {
   const auto program = [](auto p, auto& rng) {
-    std::array<decltype(p), 6000> coins;
-    for (auto& coin : coins) coin = rng.sample(triad::Bernoulli(p));
-    return coins.front() + coins.back();
+    std::array<decltype(p), 10'000> coins;
+    coins.fill(rng.sample(triad::Bernoulli(p)));
+    return std::accumulate(coins.begin(), coins.end(), decltype(p)(0)) / 5000;
   };
   CHECK(triad::derivative_estimate(program, 0.3, {.samples = 64, .threads = 2}).derivative == 2);
 }

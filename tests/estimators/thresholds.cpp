@@ -1,5 +1,7 @@
 // A step that moves with the parameter across continuous noise needs a boundary term. The answer is
 // a refusal, never a number that lacks the term.
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 #include <random>
@@ -73,6 +75,51 @@ TEST_CASE("steps made of continuous operations are refused") {
   REFUSED(sign_of(p + std::normal_distribution()(rng)), 0.3);
   REFUSED(atan(1 / (p + z(rng))), 0.3);
   REFUSED(pow(0, max(p + z(rng), 0)), 0.3);
+  REFUSED(atan(tan(p + std::numbers::pi * rng.uniform())), 0.3);
+  check_refused(
+      [](Real p, Rng& rng) {
+        const Real x = p + z(rng);
+        return x * (1 / sqrt(x * x));
+      },
+      0.3);
+}
+
+TEST_CASE("a hidden step is found among other draws, and in a draw's parameter, on any seed") {
+  const RealProgram among_draws = [](Real p, Rng& rng) {
+    std::array<int, 52> cards{};
+    std::shuffle(cards.begin(), cards.end(), rng);
+    Real total = sign_of(p + z(rng));
+    for (int i = 0; i < 100; ++i) total += max(p + z(rng), 0) * rng.sample(triad::Bernoulli(0.1));
+    return total;
+  };
+  const RealProgram in_parameter =
+      PROGRAM(rng.sample(triad::Bernoulli(0.5 + 0.05 * sign_of(p + z(rng)))));
+  for (int seed = 0; seed < 100; ++seed) {
+    check_estimate_throws<Refusal>(among_draws, 0.3, "boundary term", {.samples = 2, .seed = seed});
+    check_estimate_throws<Refusal>(in_parameter, 0.3, "boundary term",
+                                   {.samples = 2, .seed = seed});
+  }
+}
+
+TEST_CASE("the edge of a function's domain is a threshold") {
+  REFUSED(isnan(sqrt(p + z(rng))) ? 0.0 : 1.0, 0.3);
+  REFUSED(isfinite(log(max(p + z(rng), 0))), 0.3);
+  REFUSED(log(max(p + z(rng), 0)) > -INFINITY, 0.3);
+  REFUSED(isnormal(max(p + z(rng), 0)), 0.3);
+  REFUSED(fmax(1 + sqrt(p + z(rng)), 0), 0.3);
+}
+
+TEST_CASE("a tie that holds for every p is no threshold") {
+  const RealProgram lattice = [](Real p, Rng& rng) {
+    Real price = 100;
+    for (int i = 0; i < 10; ++i) price *= rng.sample(triad::Bernoulli(0.5)) ? 1 + p : 1 / (1 + p);
+    return price > 100 ? price - 100 : 0.0;
+  };
+  double exact = 0;
+  for (const auto& [rises, paths] : {std::pair(2, 210), {4, 120}, {6, 45}, {8, 10}, {10, 1}}) {
+    exact += paths / 1024.0 * 100 * rises * std::pow(1.2, rises - 1);
+  }
+  check_unbiased(triad::derivative_estimate(lattice, 0.2), exact, 5);
 }
 
 TEST_CASE("a program that swallows the refusal is refused all the same") {
@@ -112,6 +159,14 @@ TEST_CASE("what needs no boundary term is not refused") {
   check(PROGRAM(z(rng) + (p > 0.1 ? p : 0.0)), 1);
   check(PROGRAM(floor(4 * rng.uniform()) * p > 0.5 ? p : 0.0), 0.5);
   check(PROGRAM(max(p + z(rng), 0)), normal_cdf);
+  check(PROGRAM(fmax(p + z(rng), 0) * isfinite(p + z(rng))), normal_cdf);
+  // The step at 0 stays put, though the numerator, which vanishes there, moves.
+  check(
+      [](Real p, Rng& rng) {
+        const Real x = 2 * rng.uniform() - 1;
+        return (x > 0) + p * x / (1 + p * x * x);
+      },
+      0);
   check(PROGRAM(rng.sample(triad::Bernoulli(p * rng.uniform()))), 0.5);
   check(PROGRAM(rng.sample(triad::Normal(p, 1)) > 0), normal_density, Method::reinforce);
   check(PROGRAM(sign_of(rng.sample(triad::Normal(p, 1)))), 2 * normal_density, Method::reinforce);

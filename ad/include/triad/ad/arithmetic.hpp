@@ -8,15 +8,20 @@
 
 namespace triad {
 
+/// Operands whose arithmetic C++ would do in floating point. Comparisons and integers alone are
+/// left to the built-in operators, so that (n + (x > 0)) / 2 still truncates.
+template <class... Ts>
+concept RealOperands = Operands<Ts...> &&((Triple<Ts> || std::floating_point<Ts>) || ...);
+
 template <class A, class B>
-requires Operands<A, B> TRIAD_INLINE auto operator+(const A& a, const B& b) {
+requires RealOperands<A, B> TRIAD_INLINE auto operator+(const A& a, const B& b) {
   auto y = detail::evaluate(std::plus{}, a, b);
   detail::set_delta(y, detail::add_deltas(detail::delta_of(a), detail::delta_of(b)));
   return y;
 }
 
 template <class A, class B>
-requires Operands<A, B> TRIAD_INLINE auto operator-(const A& a, const B& b) {
+requires RealOperands<A, B> TRIAD_INLINE auto operator-(const A& a, const B& b) {
   auto y = detail::evaluate(std::minus{}, a, b);
   detail::set_delta(
       y, detail::add_deltas(detail::delta_of(a), detail::negate_delta(detail::delta_of(b))));
@@ -24,7 +29,8 @@ requires Operands<A, B> TRIAD_INLINE auto operator-(const A& a, const B& b) {
 }
 
 template <class A, class B>
-requires Operands<A, B> TRIAD_INLINE auto operator*(const A& a, const B& b) {
+requires RealOperands<A, B> TRIAD_INLINE auto operator*(const A& a, const B& b) {
+  if constexpr (Triple<A> && Triple<B>) detail::note_singularity(detail::Singularity::zero, a);
   auto y = detail::evaluate(std::multiplies{}, a, b);
   detail::set_delta(y, detail::add_deltas(detail::chain(detail::delta_of(a), detail::value_of(b)),
                                           detail::chain(detail::delta_of(b), detail::value_of(a))));
@@ -32,24 +38,31 @@ requires Operands<A, B> TRIAD_INLINE auto operator*(const A& a, const B& b) {
 }
 
 template <class A, class B>
-requires Operands<A, B> TRIAD_INLINE auto operator/(const A& a, const B& b) {
+requires RealOperands<A, B> TRIAD_INLINE auto operator/(const A& a, const B& b) {
   if constexpr (Triple<B>) {
-    detail::note_singularity(detail::Singularity::kink, a);
+    detail::note_singularity(detail::Singularity::zero, a);
     detail::note_singularity(detail::Singularity::pole, b);
   }
   auto y = detail::evaluate(std::divides{}, a, b);
   const auto change = detail::add_deltas(detail::delta_of(a),
                                          detail::chain(detail::delta_of(b), -detail::value_of(y)));
-  detail::set_delta(y, detail::chain(change, 1.0 / detail::value_of(b)));
+  auto delta = detail::chain(change, 1.0 / detail::value_of(b));
+  if constexpr (detail::has_tangent<decltype(detail::delta_of(b))>) {
+    // A divisor's delta overflows just before it does, as in 1 / (1 + exp(x)), where the slope is
+    // 0.
+    delta =
+        select(abs(detail::value_of(b)) > 1e280 && !(abs(delta) < detail::infinity), 0.0, delta);
+  }
+  detail::set_delta(y, delta);
   return y;
 }
 
-template <Symbolic X>
+template <Triple X>
 TRIAD_INLINE auto operator+(const X& x) {
-  return detail::NumberAmong<X>(x);
+  return x;
 }
 
-template <Symbolic X>
+template <Triple X>
 TRIAD_INLINE auto operator-(const X& x) {
   return x * -1.0;
 }

@@ -9,7 +9,7 @@ namespace triad::detail {
 
 /// How an operand is kept: as its triple, or as a double.
 template <Operand X>
-using Stored = std::conditional_t<Plain<X>, double, NumberAmong<X>>;
+using Stored = std::conditional_t<Constant<X>, double, NumberAmong<X>>;
 
 template <Triple T, class Valid, class Reject>
 [[gnu::noinline]] void repair(T& x, const Valid& valid, const Reject& reject) {
@@ -17,12 +17,18 @@ template <Triple T, class Valid, class Reject>
   if (!all(valid(p.value))) {
     if constexpr (is_pack<typename T::value_type>) owning_run().abandon_lanes();
     const double first = first_lane(p.value);
-    if (!valid(first)) reject(first);
+    if (!valid(first)) {
+      if (current_run != nullptr) current_run->note_rejection();
+      reject(first);
+    }
     // Other lanes may hold nonsense, from following the first lane's branches.
     x = first;
     return;
   }
-  leave_lockstep_where(x, [&](const auto& alternative) { return !valid(alternative); });
+  p.jumps.for_each_where([&](const auto& alternative) { return !valid(alternative); },
+                         [](const Place& place, double /*alternative*/) {
+                           owning_run().leave_lockstep(place.lane, place.id);
+                         });
   const T original = x;
   p.jumps.assign(
       p.value,
@@ -36,7 +42,7 @@ template <Triple T, class Valid, class Reject>
 template <Operand X, class Valid, class Reject>
 TRIAD_INLINE Stored<X> checked(const X& x, const Valid& valid, const Reject& reject) {
   auto copy = static_cast<Stored<X>>(x);
-  if constexpr (Plain<X>) {
+  if constexpr (Constant<X>) {
     if (!valid(copy)) reject(copy);
   } else {
     bool sound = all(valid(value_of(copy)));

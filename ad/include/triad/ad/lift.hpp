@@ -6,6 +6,16 @@
 
 namespace triad::detail {
 
+/// `x` as a T, without a copy if it is one.
+template <Operand T, class X>
+TRIAD_INLINE decltype(auto) as(const X& x) {
+  if constexpr (std::is_same_v<X, T>) {
+    return (x);
+  } else {
+    return T(x);
+  }
+}
+
 /// f of the values, and f again under each jump. The caller sets the delta, which is 0 here. `f`
 /// is given whole packs if it takes them, and single doubles otherwise.
 template <class F, class... Args>

@@ -25,20 +25,22 @@ TRIAD_INLINE double agreed(const V& x) {
   return first;
 }
 
-/// Sends to replay the jumps of `x` whose alternatives pass `test`.
-template <Symbolic X, class Test>
-TRIAD_INLINE void leave_lockstep_where(const X& x, const Test& test) {
-  parts(x).jumps.for_each_where(test, [](const Place& place, double /*alternative*/) {
-    owning_run().leave_lockstep(place.lane, place.id);
-  });
-}
-
 /// Tells the program question(x).
 template <Symbolic X, class Question>
 TRIAD_INLINE double observe(const X& x, const Question& question) {
-  const double answer = agreed(question(value_of(x)));
-  leave_lockstep_where(
-      x, [&](const auto& alternative) { return !same_bits(question(alternative), answer); });
+  double answer = agreed(question(value_of(x)));
+  parts(x).jumps.for_each_where(
+      [&, real = answer](const auto& alternative) {
+        return !same_bits(question(alternative), real);
+      },
+      [&](const Place& place, double alternative) {
+        RunState& run = owning_run();
+        if (place.id == run.followed_jump) {
+          answer = question(alternative);
+        } else {
+          run.leave_lockstep(place.lane, place.id);
+        }
+      });
   if (current_run != nullptr) current_run->trail.step(std::bit_cast<std::uint64_t>(answer));
   return answer;
 }
@@ -65,6 +67,23 @@ I observe_integer(const X& x) {
   constexpr auto highest = static_cast<double>(std::numeric_limits<I>::max());
   if (!(whole >= lowest && whole < highest + 1)) reject_integer(whole, lowest, highest);
   return static_cast<I>(whole);
+}
+
+template <std::integral I, Symbolic X>
+TRIAD_INLINE I observe_as(const X& x) {
+  if constexpr (std::same_as<I, bool>) {
+    return observe_truth(x);
+  } else {
+    return observe_integer<I>(x);
+  }
+}
+
+template <Symbolic X>
+TRIAD_INLINE void guard_truncation(const X& x) {
+  if ((provenance_of(x) & noisy) == 0 && any(moves(x))) {
+    refuse_threshold("an implicit conversion to an integer or bool", Hazard::truncation,
+                     is_pack<ValueAmong<X>>);
+  }
 }
 
 /// The program gets the value of `x` where no check can follow it.

@@ -60,13 +60,17 @@ concept Triple = !std::is_void_v<T> && std::same_as<T, detail::NumberAmong<T>>;
 template <class T>
 concept Symbolic = !std::is_void_v<detail::NumberAmong<T>>;
 
+/// A built-in number, or what stands in for one: an unscoped enum, an element of vector<bool>.
 template <class T>
-concept Operand = Plain<T> || Symbolic<T>;
+concept Constant = Plain<T> ||(!Symbolic<T> && std::is_convertible_v<const T&, double>);
+
+template <class T>
+concept Operand = Constant<T> || Symbolic<T>;
 
 /// Any mix of plain numbers and one type of triple, with at least one of the latter.
 template <class... Ts>
 concept Operands = (Symbolic<Ts> || ...) &&
-                   ((Plain<Ts> ||
+                   ((Constant<Ts> ||
                      std::same_as<detail::NumberAmong<Ts>, detail::NumberAmong<Ts...>>)&&...);
 
 namespace detail {
@@ -74,8 +78,8 @@ namespace detail {
 /// What a number depends on, beyond its delta and jumps. One for all lanes, and so an upper bound.
 enum Provenance : std::uint8_t {
   settled = 0,
-  noisy = 1,   ///< Varies continuously with a continuous draw.
-  scored = 2,  ///< Depends on a draw whose derivative is in REINFORCE's score.
+  noisy = 1,  ///< Varies continuously with a continuous draw.
+  drawn = 2,  ///< Depends on a draw that is differentiated by its jumps, or by its score.
 };
 
 template <class Value, class Delta, class Store>
@@ -113,7 +117,7 @@ requires Symbolic<std::remove_const_t<T>> TRIAD_INLINE auto& parts(T& x) {
 
 template <Operand T>
 TRIAD_INLINE decltype(auto) value_of(const T& x) {
-  if constexpr (Plain<T>) {
+  if constexpr (Constant<T>) {
     return static_cast<double>(x);
   } else {
     return (parts(x).value);
@@ -131,7 +135,7 @@ TRIAD_INLINE auto delta_of(const T& x) {
 
 template <Operand T>
 TRIAD_INLINE unsigned provenance_of(const T& x) {
-  if constexpr (Plain<T>) {
+  if constexpr (Constant<T>) {
     return settled;
   } else {
     return parts(x).provenance;
@@ -141,7 +145,7 @@ TRIAD_INLINE unsigned provenance_of(const T& x) {
 /// `x` as a source for a jump store.
 template <Operand T>
 TRIAD_INLINE auto source_of(const T& x) {
-  if constexpr (Plain<T>) {
+  if constexpr (Constant<T>) {
     return static_cast<double>(x);
   } else {
     const auto& p = parts(x);

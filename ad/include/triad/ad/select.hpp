@@ -30,16 +30,6 @@ TRIAD_INLINE T blend(const LaneMask& mask, const T& a, const T& b) {
   }
 }
 
-/// `x` as a T, without a copy if it is one.
-template <Operand T, class X>
-TRIAD_INLINE decltype(auto) as(const X& x) {
-  if constexpr (std::is_same_v<X, T>) {
-    return (x);
-  } else {
-    return T(x);
-  }
-}
-
 [[noreturn]] void reject_index(double index, std::size_t size);
 
 }  // namespace detail
@@ -49,7 +39,7 @@ template <class C, class A, class B>
 requires Operands<C, A, B>
 auto select(const C& condition, const A& a, const B& b) {
   using T = detail::NumberAmong<C, A, B>;
-  if constexpr (Plain<C>) {
+  if constexpr (Constant<C>) {
     return condition ? T(a) : T(b);
   } else {
     detail::guard_comparison("the condition of select", condition, 0.0);
@@ -63,7 +53,7 @@ auto select(const C& condition, const A& a, const B& b) {
     T result(detail::value_of(taken), detail::delta_of(taken));
     auto& out = detail::parts(result);
     out.provenance =
-        detail::provenance_of(taken) | (detail::provenance_of(condition) & detail::scored);
+        detail::provenance_of(taken) | (detail::provenance_of(condition) & detail::drawn);
     const auto truth = indicator(holds);
     out.jumps.assign(
         out.value,
@@ -90,12 +80,12 @@ auto at(const Items& items, const Index& index) {
   const auto valid =
       detail::checked(index, in_range, [&](double i) { detail::reject_index(i, size); });
 
-  if constexpr (Plain<Index>) {
+  if constexpr (Constant<Index>) {
     return Item(item(valid));
   } else {
     using T = detail::NumberAmong<Index>;
     detail::guard_steps("the index of at", detail::whole_part, valid);
-    if constexpr (Plain<Item>) {
+    if constexpr (Constant<Item>) {
       return detail::evaluate_steps([&](Plain auto i) { return static_cast<double>(item(i)); },
                                     valid);
     } else {
@@ -108,7 +98,7 @@ auto at(const Items& items, const Index& index) {
         left &= ~lane_bits(chosen == i);
       }
       auto& out = detail::parts(result);
-      out.provenance |= detail::provenance_of(index) & detail::scored;
+      out.provenance |= detail::provenance_of(index) & detail::drawn;
       if constexpr (detail::holds_jumps<T>) {
         detail::parts(valid).jumps.for_each([&](const detail::Place& place, double i) {
           const Item& other = item(i);

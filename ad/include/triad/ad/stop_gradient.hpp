@@ -4,24 +4,20 @@
 #include <triad/ad/triple.hpp>
 
 namespace triad {
+namespace detail {
+
+/// Refuses, unless the draws that a number depends on are all in its jumps.
+void check_draws_can_be_stopped(bool in_lanes);
+
+}  // namespace detail
 
 /// The value of `x` as a double, without its delta and jumps. What `x` owes to a branch already
 /// taken is not in them, and still counts.
 template <Operand X>
 double stop_gradient(const X& x) {
   if constexpr (Symbolic<X>) {
-    if ((detail::provenance_of(x) & detail::scored) != 0) {
-      if constexpr (is_pack<detail::ValueAmong<X>>) {
-        detail::owning_run().abandon_lanes();
-      } else {
-        detail::refuse(
-            "REINFORCE cannot apply stop_gradient to the outcome of a draw, since its score weighs "
-            "the whole result. Stop the draw's parameter instead, or use stochastic triples");
-      }
-    }
-    detail::parts(x).jumps.for_each([](const detail::Place& place, double /*alternative*/) {
-      detail::owning_run().ledger.stop(place.id);
-    });
+    if ((detail::provenance_of(x) & detail::drawn) != 0)
+      detail::check_draws_can_be_stopped(is_pack<detail::ValueAmong<X>>);
     detail::note_escape(x);
   }
   return detail::agreed(detail::value_of(x));

@@ -10,8 +10,19 @@
 
 namespace triad::detail {
 
+inline constexpr double infinity = std::numeric_limits<double>::infinity();
+
+enum class Hazard { noise, untracked_noise, tie, truncation };
+
 /// Refuses `operation`; in lanes, leaves that to the scalar rerun.
-void refuse_threshold(const char* operation, bool noisy_crossing, bool in_lanes);
+void refuse_threshold(const char* operation, Hazard hazard, bool in_lanes);
+
+/// Whether a delta is more than the rounding error of a computation on numbers of this size.
+template <Lanes V>
+auto beyond_rounding(const V& delta, const V& size) {
+  const double scale = current_run == nullptr ? 1 : current_run->parameter_scale;
+  return !(abs(delta) * scale <= 1e-13 * size);
+}
 
 /// For an operation that steps as a quantity passes a threshold. `moving` has the lanes where that
 /// quantity has a delta, and `tied()` those where it sits exactly on the threshold.
@@ -19,21 +30,27 @@ template <class LaneMask, class Tied>
 TRIAD_INLINE void guard_threshold(const char* operation, const LaneMask& moving,
                                   unsigned provenance, const Tied& tied) {
   if (!any(moving)) return;
-  const bool noisy_crossing =
-      (provenance & noisy) != 0 || (current_run != nullptr && current_run->untracked_noise);
-  if (noisy_crossing || any(moving && tied())) [[unlikely]] {
-    refuse_threshold(operation, noisy_crossing, !std::is_same_v<LaneMask, bool>);
+  constexpr bool in_lanes = !std::is_same_v<LaneMask, bool>;
+  if ((provenance & noisy) != 0) {
+    refuse_threshold(operation, Hazard::noise, in_lanes);
+  } else if (current_run != nullptr && current_run->untracked_noise) {
+    refuse_threshold(operation, Hazard::untracked_noise, in_lanes);
+  } else if (any(moving && tied())) {
+    refuse_threshold(operation, Hazard::tie, in_lanes);
   }
 }
 
 template <class A, class B>
 TRIAD_INLINE void guard_comparison(const char* operation, const A& a, const B& b) {
   using Value = ValueAmong<A, B>;
-  const auto moving = tangent<Value>(delta_of(a)) != tangent<Value>(delta_of(b));
-  if (!any(moving)) return;
-  const Value gap = abs(value_of(a) - value_of(b));
-  guard_threshold(operation, moving && gap < std::numeric_limits<double>::infinity(),
-                  provenance_of(a) | provenance_of(b), [&] { return gap == 0.0; });
+  const auto of_a = tangent<Value>(delta_of(a));
+  const auto of_b = tangent<Value>(delta_of(b));
+  // Two routes to one number, as on a lattice, tie for every p, with deltas that differ by
+  // rounding.
+  guard_threshold(operation, of_a != of_b, provenance_of(a) | provenance_of(b), [&] {
+    return Value(value_of(a)) == value_of(b) &&
+           beyond_rounding<Value>(of_a - of_b, abs(Value(value_of(a))));
+  });
 }
 
 /// For a step function such as floor.
@@ -48,22 +65,31 @@ TRIAD_INLINE void guard_steps(const char* operation, const F& f, const X& x) {
   });
 }
 
-enum class Singularity { kink, pole };
+enum class Singularity { zero, pole };
 
-/// Continuous operations can also make a step, as in x / abs(x), but only where one of them is
-/// singular. Those report `a - b` here, for the pilot samples to look for steps at its zero.
+/// Continuous operations can also make a step, as in x / abs(x). That takes an operation with a
+/// pole, and a quantity that reaches zero on the way to it. Both report `a - b` here, for the pilot
+/// samples to search.
 template <class A, class B = double>
 TRIAD_INLINE void note_singularity(Singularity kind, const A& a, const B& b = 0.0) {
   if constexpr (Operands<A, B> && !is_pack<ValueAmong<A, B>>) {
     RunState* const run = current_run;
-    if (run == nullptr) return;
+    if (run == nullptr || run->singular_arguments == nullptr) return;
     if (((provenance_of(a) | provenance_of(b)) & noisy) == 0 && !run->untracked_noise) return;
-    const bool moving = tangent<double>(delta_of(a)) != tangent<double>(delta_of(b));
-    if (moving && kind == Singularity::pole) run->divides_by_moving_noise = true;
-    if (run->singular_arguments != nullptr) [[unlikely]] {
-      run->singular_arguments->push_back(moving ? value_of(a) - value_of(b)
-                                                : std::numeric_limits<double>::quiet_NaN());
-    }
+    run->note_singular_argument({value_of(a) - value_of(b),
+                                 tangent<double>(delta_of(a)) - tangent<double>(delta_of(b)),
+                                 kind == Singularity::pole});
+  }
+}
+
+/// For an operation that asks whether `x` is finite, and so whether it has left some function's
+/// domain. A check that always passes needs no boundary term.
+template <Operand X>
+void guard_domain(const char* operation, const X& x) {
+  if constexpr (Symbolic<X>) {
+    const auto outside = moves(x) && !(abs(value_of(x)) < infinity);
+    guard_threshold(operation, outside, provenance_of(x), [&] { return !outside; });
+    note_singularity(Singularity::pole, x);
   }
 }
 

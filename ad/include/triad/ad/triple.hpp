@@ -9,6 +9,7 @@
 #pragma once
 
 #include <concepts>
+#include <functional>
 #include <iosfwd>
 #include <limits>
 #include <vector>
@@ -45,8 +46,8 @@ class StochasticTriple {
   // Not `= default`, under which `StochasticTriple{}` would zero the empty slots.
   TRIAD_INLINE StochasticTriple() {}  // NOLINT(modernize-use-equals-default)
 
-  template <Plain P>
-  TRIAD_INLINE StochasticTriple(P constant) {
+  template <Constant P>
+  TRIAD_INLINE StochasticTriple(const P& constant) {
     parts_.value = static_cast<double>(constant);
   }
 
@@ -61,18 +62,28 @@ class StochasticTriple {
   }
 
   /// A template, since with a plain `operator long`, `double d = x` would compile and truncate.
+  /// Overloads meant for a double, such as vector<double>{x, 1.0}, can still end up here, so a
+  /// number with a delta is truncated only by a cast.
   template <std::integral I>
   TRIAD_INLINE operator I() const {
-    if constexpr (std::same_as<I, bool>) {
-      return detail::observe_truth(*this);
-    } else {
-      return detail::observe_integer<I>(*this);
-    }
+    detail::guard_truncation(*this);
+    return detail::observe_as<I>(*this);
   }
 
-  /// Throws if there is a delta to lose; `stop_gradient` says that losing it is meant.
-  template <std::floating_point F>
-  explicit operator F() const {
+#define TRIAD_CAST(I) \
+  TRIAD_INLINE explicit operator I() const { return detail::observe_as<I>(*this); }
+  // clang-format off
+  TRIAD_CAST(bool)
+  TRIAD_CAST(short) TRIAD_CAST(unsigned short)
+  TRIAD_CAST(int) TRIAD_CAST(unsigned)
+  TRIAD_CAST(long) TRIAD_CAST(unsigned long)
+  TRIAD_CAST(long long) TRIAD_CAST(unsigned long long)
+  // clang-format on
+#undef TRIAD_CAST
+
+      /// Throws if there is a delta to lose; `stop_gradient` says that losing it is meant.
+      template <std::floating_point F>
+      explicit operator F() const {
     return static_cast<F>(detail::observe_real(*this));
   }
 
@@ -115,6 +126,13 @@ struct fmt::formatter<triad::StochasticTriple<Value, Delta, Jumps>> : formatter<
   auto format(const triad::StochasticTriple<Value, Delta, Jumps>& x,
               format_context& context) const {
     return formatter<triad::Snapshot>::format(triad::detail::take_snapshot(x), context);
+  }
+};
+
+template <class Value, class Delta, class Jumps>
+struct std::hash<triad::StochasticTriple<Value, Delta, Jumps>> {
+  size_t operator()(const triad::StochasticTriple<Value, Delta, Jumps>& x) const {
+    return hash<double>()(x.value());
   }
 };
 

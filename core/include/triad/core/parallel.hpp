@@ -6,7 +6,7 @@
 
 namespace triad::detail {
 
-/// A set of threads. oneTBB stays behind this class, out of users' compile times.
+/// A set of threads with large stacks. oneTBB stays behind it, out of users' compile times.
 class ThreadTeam {
  public:
   using Task = std::function<void(std::size_t index, std::size_t member)>;

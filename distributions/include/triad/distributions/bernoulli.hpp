@@ -38,7 +38,7 @@ class Bernoulli : public detail::Densities<Bernoulli<P>> {
   }
 
   [[nodiscard]] auto support_moves() const {
-    return detail::moves(p_) && (detail::value_of(p_) == 0.0 || detail::value_of(p_) == 1.0);
+    return detail::leaves_certainty<detail::ValueAmong<P>>(p_);
   }
 
  private:

@@ -61,9 +61,7 @@ class Binomial : public detail::Densities<Binomial<N, P>> {
 
   [[nodiscard]] auto support_moves() const {
     using V = detail::ValueAmong<N, P>;
-    const V p = detail::value_of(p_);
-    return detail::change_in<V>(p_) != 0.0 && V(detail::value_of(n_)) > 0.0 &&
-           (p == 0.0 || p == 1.0);
+    return V(detail::value_of(n_)) > 0.0 && detail::leaves_certainty<V>(p_);
   }
 
  private:

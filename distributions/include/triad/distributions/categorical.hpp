@@ -6,6 +6,7 @@
 #include <initializer_list>
 #include <memory>
 #include <ranges>
+#include <span>
 
 #include <boost/container/small_vector.hpp>
 
@@ -40,7 +41,7 @@ class Categorical : public detail::Densities<Categorical<W>> {
   }
 
   Categorical(std::initializer_list<W> weights)
-      : Categorical(std::ranges::subrange(weights.begin(), weights.end())) {}
+      : Categorical(std::span<const W>(weights.begin(), weights.size())) {}
 
   template <Operand... Weights>
   requires(sizeof...(Weights) > 1) explicit Categorical(const Weights&... weights)
@@ -125,6 +126,6 @@ Categorical(std::initializer_list<W>) -> Categorical<detail::Stored<W>>;
 
 template <Operand... Weights>
 Categorical(const Weights&...)
-    -> Categorical<detail::Stored<decltype((std::declval<Weights>() + ...))>>;
+    -> Categorical<detail::Stored<decltype((0.0 + ... + std::declval<Weights>()))>>;
 
 }  // namespace triad

@@ -4,7 +4,6 @@
 
 #include <concepts>
 #include <cstddef>
-#include <limits>
 
 #include <triad/ad/ad.hpp>
 #include <triad/ad/checked.hpp>
@@ -50,8 +49,6 @@ concept Distribution = DiscreteDistribution<D> || ContinuousDistribution<D>;
 
 namespace detail {
 
-inline constexpr double infinity = std::numeric_limits<double>::infinity();
-
 /// Builds the densities from a distribution's `supports` and `log_inside`.
 template <class D>
 class Densities {
@@ -91,6 +88,14 @@ TRIAD_INLINE auto times_log(const Count& count, const LogChance& log_chance) {
 template <Lanes V, Operand P>
 TRIAD_INLINE V change_in(const P& parameter) {
   return tangent<V>(delta_of(parameter));
+}
+
+/// The lanes in which a probability leaves 0 or 1. One that has only rounded to 1, as 1 - exp(-50)
+/// does, moves too little to matter.
+template <Lanes V, Operand P>
+auto leaves_certainty(const P& p) {
+  const V value = value_of(p);
+  return (value == 0.0 || value == 1.0) && beyond_rounding<V>(change_in<V>(p), value);
 }
 
 /// Replaces the mask's lanes of `x` with invert(arguments...).

@@ -43,7 +43,7 @@ class Geometric : public detail::Densities<Geometric<P>> {
     return log(p_) + detail::times_log(x, log1p(-p_));
   }
   [[nodiscard]] auto support_moves() const {
-    return detail::moves(p_) && detail::value_of(p_) == 1.0;
+    return detail::leaves_certainty<detail::ValueAmong<P>>(p_);
   }
 
  private:

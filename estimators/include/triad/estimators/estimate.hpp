@@ -35,9 +35,11 @@ std::string with_error(double mean, double error);
 
 /// Formats a T as its `to_string`.
 template <class T>
-struct TextFormatter : fmt::formatter<fmt::string_view> {
+struct TextFormatter {
+  static constexpr auto parse(fmt::format_parse_context& context) { return context.begin(); }
+
   auto format(const T& x, fmt::format_context& context) const {
-    return fmt::formatter<fmt::string_view>::format(to_string(x), context);
+    return fmt::format_to(context.out(), "{}", to_string(x));
   }
 };
 

@@ -1,7 +1,6 @@
 // Compiles a user's program for the few number types that the drivers need.
 #pragma once
 
-#include <concepts>
 #include <memory>
 #include <type_traits>
 
@@ -13,9 +12,9 @@ namespace triad {
 namespace detail {
 
 template <class F, class Number>
-concept RunsOn = std::invocable < F&,
-        Number, BasicRng<Number>
-& > ;
+concept RunsOn = requires(F& program, Number& p, BasicRng<Number>& rng) {
+  program(p, rng);
+};
 
 template <class Jumps>
 using Scalar = StochasticTriple<double, double, Jumps>;
@@ -38,14 +37,15 @@ class ProgramRunner final : public Runner {
   explicit ProgramRunner(F& program) : program_(program) {}
 
   void run(const RunRequest& request, Sample* samples) override {
-    using Result = std::remove_cvref_t<std::invoke_result_t<F&, Number, BasicRng<Number>&>>;
+    using Result = std::remove_cvref_t<std::invoke_result_t<F&, Number&, BasicRng<Number>&>>;
     static_assert(Operands<Number, Result>,
                   "a program must return a plain number or its own number type; if it only calls "
                   "rng.accumulate, return 0");
     streams_.clear();
     Run<Number> run(*this, request);
     BasicRng<Number> rng(run, run.main_stream(), streams_);
-    run.finish(program_(Number(request.parameter, request.delta), rng), samples);
+    Number parameter(request.parameter, request.delta);
+    run.finish(program_(parameter, rng), samples);
   }
 
  private:
@@ -58,7 +58,7 @@ template <Triple Number, class F>
 RunnerKind runner_kind(F& program, const RunnerKind& otherwise = {}) {
   if constexpr (RunsOn<F, Number>) {
     return {[&program] { return std::make_unique<ProgramRunner<F, Number>>(program); },
-            lane_count<typename Number::value_type>, sizeof(Number)};
+            lane_count<typename Number::value_type>};
   } else {
     return otherwise;
   }

@@ -5,8 +5,9 @@
 #include <functional>
 #include <tuple>
 #include <type_traits>
+#include <utility>
 
-#include <triad/estimators/run.hpp>
+#include <triad/estimators/excursion.hpp>
 
 namespace triad {
 namespace detail {
@@ -30,23 +31,42 @@ auto as_numbers(const R& results) {
   }
 }
 
-/// Calls f with convert(x) for each triple x among the arguments, as a double if f takes no triple.
-template <class F, class Convert, class... Args>
-auto call_converted(F& f, const Convert& convert, Args&... args) {
-  const auto pass = [&]<class As, class Arg>(std::type_identity<As> /*as*/,
-                                             Arg& argument) -> decltype(auto) {
-    if constexpr (Symbolic<std::remove_const_t<Arg>>) {
-      return static_cast<As>(convert(argument));
-    } else {
-      return (argument);
-    }
-  };
-  constexpr std::type_identity<NumberAmong<std::remove_const_t<Args>...>> number;
-  if constexpr (std::invocable<F&, decltype(pass(number, args))...>) {
-    return std::invoke(f, pass(number, args)...);
+/// How an argument is handed to propagate's function: a triple as an `As`, others by reference.
+template <class Arg, class As>
+using Passed = std::conditional_t<Symbolic<std::remove_const_t<Arg>>, As, Arg&>;
+
+/// Whether f takes the program's number as argument `Index`, whatever it takes as the others.
+template <std::size_t Index, class Number, class F, std::size_t... I, class... Args>
+constexpr bool takes_number_at(std::index_sequence<I...> /*indices*/,
+                               std::type_identity<std::tuple<Args...>> /*signature*/) {
+  if constexpr (std::is_invocable_v<F&, Passed<Args, Number>...>) {
+    return true;
   } else {
-    return std::invoke(f, pass(std::type_identity<double>(), args)...);
+    return std::is_invocable_v<F&, Passed<Args, std::conditional_t<I == Index, Number, double>>...>;
   }
+}
+
+template <bool AsNumber, class Convert, class Arg>
+decltype(auto) pass(const Convert& convert, Arg& argument) {
+  if constexpr (!Symbolic<std::remove_const_t<Arg>>) {
+    return (argument);
+  } else if constexpr (AsNumber) {
+    return convert(argument);
+  } else {
+    return static_cast<double>(convert(argument));
+  }
+}
+
+/// Calls f with convert(x) for each triple x among the arguments.
+template <class F, class Convert, std::size_t... I, class... Args>
+auto call_converted(F& f, const Convert& convert, std::index_sequence<I...> /*indices*/,
+                    Args&... args) {
+  using Number = NumberAmong<std::remove_const_t<Args>...>;
+  using Indices = std::index_sequence<I...>;
+  using Signature = std::tuple<Args...>;
+  return std::invoke(
+      f, pass<takes_number_at<I, Number, F>(Indices(), std::type_identity<Signature>())>(convert,
+                                                                                         args)...);
 }
 
 /// A number that has each jump of the arguments that survives their meeting.
@@ -64,6 +84,16 @@ Number jumps_of_all(const Args&... args) {
   return carrier;
 }
 
+/// What an argument owes to draws, the results do, even if it went in as an integer.
+template <class Arg>
+unsigned draws_behind(const Arg& argument) {
+  if constexpr (Symbolic<Arg>) {
+    return provenance_of(argument) & drawn;
+  } else {
+    return settled;
+  }
+}
+
 template <Triple Number, class Call, class... Args>
 auto call_under_each_jump(Run<Number>& run, const Call& call, const Args&... args) {
   typename Run<Number>::Excursion excursion(run);
@@ -72,20 +102,33 @@ auto call_under_each_jump(Run<Number>& run, const Call& call, const Args&... arg
     return call([](const Number& x) { return x; });
   } else {
     const Number carrier = jumps_of_all<Number>(args...);
-    auto results = call([](const Number& x) {
-      Number bare(value_of(x), delta_of(x));
+    const auto without_jumps = [](const Number& x, double value, double delta) {
+      Number bare(value, delta);
       parts(bare).provenance = provenance_of(x);
       return bare;
-    });
+    };
+    auto results = [&] {
+      try {
+        return call([&](const Number& x) { return without_jumps(x, value_of(x), delta_of(x)); });
+      } catch (...) {
+        // The program may catch this, and under a jump f might not have thrown.
+        parts(carrier).jumps.for_each([&](const Place& place, double /*alternative*/) {
+          run.state().leave_lockstep(0, place.id);
+        });
+        throw;
+      }
+    }();
     parts(carrier).jumps.for_each([&](const Place& place, double /*alternative*/) {
       if (run.state().ledger.weight(0, place.id) == 0) return;
       // f may also read this jump from a triple that it captured, so its results are read under it.
       const auto under = [&](const Number& x) { return parts(x).jumps.under(place, value_of(x)); };
-      const auto alternatives =
-          excursion.again([&] { return call([&](const Number& x) { return Number(under(x)); }); });
-      for (std::size_t i = 0; i < results.size(); ++i) {
-        parts(results[i]).jumps.put(place, under(alternatives[i]), value_of(results[i]));
-      }
+      excursion.follow(place.id, [&] {
+        const auto alternatives =
+            call([&](const Number& x) { return without_jumps(x, under(x), 0); });
+        for (std::size_t i = 0; i < results.size(); ++i) {
+          parts(results[i]).jumps.put(place, under(alternatives[i]), value_of(results[i]));
+        }
+      });
     });
     return results;
   }
@@ -105,14 +148,19 @@ auto propagate(F&& f, Args&&... args) {
   if constexpr (std::is_void_v<Number>) {
     return std::invoke(f, args...);
   } else {
+    const auto indices = std::index_sequence_for<Args...>();
     const auto unchanged = [](const Number& x) { return x; };
     const auto call = [&](const auto& convert) {
-      return detail::as_numbers<Number>(detail::call_converted(f, convert, args...));
+      return detail::as_numbers<Number>(detail::call_converted(f, convert, indices, args...));
     };
     auto* const run = detail::Run<Number>::current;
-    const auto results =
+    auto results =
         run == nullptr ? call(unchanged) : detail::call_under_each_jump(*run, call, args...);
-    if constexpr (detail::TupleLike<decltype(detail::call_converted(f, unchanged, args...))>) {
+    for (Number& result : results) {
+      detail::parts(result).provenance |= (detail::draws_behind(args) | ...);
+    }
+    if constexpr (detail::TupleLike<decltype(detail::call_converted(f, unchanged, indices,
+                                                                    args...))>) {
       return results;
     } else {
       return results[0];

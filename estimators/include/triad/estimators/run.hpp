@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
@@ -17,8 +18,8 @@ namespace triad::detail {
 [[noreturn]] void refuse_moving_support(const char* distribution);
 [[noreturn]] void throw_accumulate_in_propagate();
 
-/// The address of a frame just below the caller's.
-std::uintptr_t stack_position();
+/// Moves `u` along the logistic scale, in a direction that its last bits choose.
+double shift_uniform(double u, double shift);
 
 /// A random stream, and how far a run has read it.
 template <Lanes Value>
@@ -63,6 +64,8 @@ class Run {
         scope_(current, this) {
     state_.begin(request.max_steps);
     state_.guards_thresholds = mode_ != DrawMode::smoothed;
+    state_.can_stop_draws = mode_ != DrawMode::replay && mode_ != DrawMode::score;
+    state_.parameter_scale = std::max(1.0, std::abs(request.parameter));
     if (in_lockstep()) {
       state_.ledger.begin(request.ledger, main_.random.substream(pruning_coins).seeds());
       slot_spacing_ = 1.0 / request.ledger.slots;
@@ -90,8 +93,10 @@ class Run {
     const Outcome<Value> outcome = distribution.invert(u);
     Number x;
     parts(x).value = outcome.value;
+    if constexpr (!std::is_void_v<typename D::Number>) parts(x).provenance = drawn;
     if constexpr (scalar) {
       ++progress_.discrete_draws;
+      progress_.sum_of_chances += outcome.low + outcome.high;
       progress_.fingerprint = extend_hash(progress_.fingerprint,
                                           std::bit_cast<std::uint64_t>(outcome.low + outcome.high));
     }
@@ -99,8 +104,9 @@ class Run {
     if constexpr (std::is_void_v<typename D::Number>) {
       if (in_lockstep()) record(stream, Circle<Value>::around(u, outcome));
     } else if (in_lockstep()) {
-      if constexpr (holds_jumps<Number>)
+      if constexpr (holds_jumps<Number>) {
         add_jumps(distribution, x, u, record(stream, Circle<Value>::around(u, outcome)));
+      }
     } else if (replaying()) {
       take_jump_if_due(x);
     } else if (mode_ != DrawMode::plain) {
@@ -125,9 +131,10 @@ class Run {
   std::uint64_t raw_bits(Stream& stream) {
     if constexpr (!scalar) state_.abandon_lanes();
     state_.untracked_noise = true;
-    const bool nudged = continuous_draws_++ == request_.nudge.draw;
     const std::uint64_t bits = skip(stream).bits(0);
-    return nudged ? static_cast<std::uint64_t>(request_.nudge.uniform * 0x1p64) : bits;
+    if (request_.noise_shift == 0) return bits;
+    return static_cast<std::uint64_t>(
+        shift_uniform(to_unit_interval<double>(bits), request_.noise_shift) * 0x1p64);
   }
 
   void accumulate(const Number& term) {
@@ -141,14 +148,15 @@ class Run {
     const auto values = to_array(value_of(result) + accumulated_);
     const auto derivatives = to_array(collapse(result, state_.ledger) + accumulated_derivative_);
     const auto scores = to_array(score_);
-    for (std::size_t i = 0; i < values.size(); ++i)
+    for (std::size_t i = 0; i < values.size(); ++i) {
       samples[i] = {values[i], derivatives[i], scores[i]};
+    }
     if (request_.snapshot != nullptr) {
       const Snapshot returned = take_snapshot(result);
       *request_.snapshot = {values[0], returned.delta() + first_lane(accumulated_derivative_)};
       for (const Jump& jump : returned.jumps()) request_.snapshot->add(jump);
     }
-    runner_.continuous_draws = continuous_draws_;
+    runner_.sum_of_chances = progress_.sum_of_chances;
     state_.finish();
   }
 
@@ -162,6 +170,7 @@ class Run {
   struct Progress {
     std::int64_t discrete_draws = 0;
     std::uint64_t fingerprint = 0;
+    double sum_of_chances = 0;
   };
 
   [[nodiscard]] bool in_lockstep() const {
@@ -177,11 +186,7 @@ class Run {
         const Replay& replay = *request_.replay;
         u = replay.record.advance(stream.link)
                 .turn(u, state_.trail.departed() ? replay.turn_after : replay.turn_before);
-      } else if ((stream.position & 63U) == 1) {
-        runner_.deepest_frame = std::min(runner_.deepest_frame, stack_position());
       }
-    }
-    if constexpr (scalar) {
       state_.trail.step();
     } else {
       state_.trail.burn_fuel();
@@ -192,7 +197,9 @@ class Run {
   TRIAD_INLINE Value next_continuous_uniform(Stream& stream) {
     const Value u = next_uniform(stream);
     if (in_lockstep()) record(stream, {});
-    if (scalar && continuous_draws_++ == request_.nudge.draw) return request_.nudge.uniform;
+    if constexpr (scalar) {
+      if (request_.noise_shift != 0) return shift_uniform(u, request_.noise_shift);
+    }
     return u;
   }
 
@@ -221,7 +228,7 @@ class Run {
     distribution.follow(out.jumps, out.value, [&](const auto& slot) {
       return circle.turn(u, turn_of_slot(slot, slot_spacing_));
     });
-    if (!gives_birth_) return;
+    if (scalar && state_.followed_jump != 0) return;
     distribution.newborn_jumps(
         out.value, [&](const Value& outcome, Value weight) TRIAD_INLINE_LAMBDA {
           const Origin origin{progress_.discrete_draws, scalar ? first_lane(outcome) : 0,
@@ -254,7 +261,7 @@ class Run {
   TRIAD_INLINE void add_score(const D& distribution, Number& x) {
     if (any(distribution.support_moves())) give_up(refuse_moving_support, D::name);
     parts(x).delta = 0.0;
-    parts(x).provenance |= scored;
+    parts(x).provenance |= drawn;
     score_ = score_ + delta_of(distribution.log_kernel(x));
   }
 
@@ -274,45 +281,13 @@ class Run {
   RunState& state_;
   const RunRequest& request_;
   DrawMode mode_;
-  bool gives_birth_ = true;
   Stream main_;
   Stream* private_ = nullptr;
   Progress progress_;
-  std::int64_t continuous_draws_ = 0;
   std::int64_t room_in_record_ = 0;
   double slot_spacing_ = 0;
   ScopedValue<RunState*> state_scope_;
   ScopedValue<Run*> scope_;
-};
-
-/// While this lives, all draws come from a private stream, so the number of them does not shift
-/// what the program draws afterwards.
-template <Triple Number>
-class Run<Number>::Excursion {
- public:
-  explicit Excursion(Run& run)
-      : run_(run), stream_{run.skip(run.main_)}, scope_(run.private_, &stream_) {
-    run_.state_.trail.hide();
-  }
-  Excursion(const Excursion&) = delete;
-  Excursion& operator=(const Excursion&) = delete;
-  ~Excursion() { run_.state_.trail.reveal(); }
-
-  /// Runs `f` as a jump's replay would: from the start of the stream, and to first order only.
-  template <class F>
-  auto again(const F& f) {
-    stream_.position = 0;
-    const ScopedValue progress(run_.progress_, run_.progress_);
-    const ScopedValue continuous_draws(run_.continuous_draws_, run_.continuous_draws_);
-    const ScopedValue births(run_.gives_birth_, false);
-    const ScopedValue guards(run_.state_.guards_thresholds, false);
-    return f();
-  }
-
- private:
-  Run& run_;
-  Stream stream_;
-  ScopedValue<Stream*> scope_;
 };
 
 }  // namespace triad::detail

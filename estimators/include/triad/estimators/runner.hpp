@@ -32,12 +32,6 @@ struct Replay {
   double turn_after;
 };
 
-/// Replaces the uniform of one continuous draw.
-struct Nudge {
-  std::int64_t draw = -1;
-  double uniform = 0;
-};
-
 /// One call of the program, for the samples from `first` on, one in each lane.
 struct RunRequest {
   DrawMode mode = DrawMode::plain;
@@ -48,7 +42,7 @@ struct RunRequest {
   std::int64_t max_steps = 0;
   LedgerSettings ledger;
   const Replay* replay = nullptr;
-  Nudge nudge;
+  double noise_shift = 0;        ///< Moves every continuous draw, to look for hidden steps.
   Snapshot* snapshot = nullptr;  ///< If set, receives the result.
 };
 
@@ -82,15 +76,13 @@ class Runner {
   // What the last run left behind.
   RunState state;
   CouplingRecord record;
-  std::int64_t continuous_draws = 0;
-  std::uintptr_t deepest_frame = 0;
+  double sum_of_chances = 0;  ///< Changes with the parameters of any discrete draw.
 };
 
 /// How to run a program on one number type. `make` is empty if the program does not take it.
 struct RunnerKind {
   std::function<std::unique_ptr<Runner>()> make;
   std::size_t lanes = 1;
-  std::size_t number_size = 0;
 };
 
 /// A program with its type erased.

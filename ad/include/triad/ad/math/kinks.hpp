@@ -1,5 +1,6 @@
-// Continuous functions with a corner. At the corner the delta is the mean of the two sides', so it
-// does not depend on the order of the arguments.
+// Continuous functions with a corner. At the corner the delta is the one for a growing parameter.
+// That does not depend on the order of the arguments, and is the derivative wherever corners
+// cancel, as in max(x, 0) + min(x, 0).
 #pragma once
 
 #include <functional>
@@ -15,7 +16,7 @@ namespace detail {
 template <class Prefer, class A, class B>
 TRIAD_INLINE auto choose(const Prefer& prefer_b, const A& a, const B& b) {
   using Value = ValueAmong<A, B>;
-  note_singularity(Singularity::kink, a, b);
+  note_singularity(Singularity::zero, a, b);
   auto y =
       evaluate([&](const auto& u, const auto& v) { return select(prefer_b(u, v), v, u); }, a, b);
   const Value u = value_of(a);
@@ -23,7 +24,7 @@ TRIAD_INLINE auto choose(const Prefer& prefer_b, const A& a, const B& b) {
   if constexpr (has_tangent<decltype(delta_of(y))>) {
     const auto of_a = tangent<Value>(delta_of(a));
     const auto of_b = tangent<Value>(delta_of(b));
-    set_delta(y, select(u == v, 0.5 * (of_a + of_b), select(prefer_b(u, v), of_b, of_a)));
+    set_delta(y, select(prefer_b(u, v) || (u == v && prefer_b(of_a, of_b)), of_b, of_a));
   }
   return y;
 }
@@ -71,27 +72,33 @@ auto clamp(const StochasticTriple<V, D, J>& x, const StochasticTriple<V, D, J>& 
 template <class A, class B>
 requires Operands<A, B>
 auto fmax(const A& a, const B& b) {
+  detail::guard_domain("fmax", a);
+  detail::guard_domain("fmax", b);
   return detail::choose([](const auto& u, const auto& v) { return u < v || !(u <= u); }, a, b);
 }
 
 template <class A, class B>
 requires Operands<A, B>
 auto fmin(const A& a, const B& b) {
+  detail::guard_domain("fmin", a);
+  detail::guard_domain("fmin", b);
   return detail::choose([](const auto& u, const auto& v) { return v < u || !(u <= u); }, a, b);
 }
 
 template <class A, class B>
 requires Operands<A, B>
-auto fdim(const A& a, const B& b) { return max(a - b, 0.0); }
+auto fdim(const A& a, const B& b) { return max(detail::NumberAmong<A, B>(a) - b, 0.0); }
 
 template <Symbolic X>
 auto abs(const X& x) {
-  detail::note_singularity(detail::Singularity::kink, x);
-  return detail::lift([]<Lanes V>(const V& v) -> V { return abs(v); },
-                      [](const auto& v, const auto& /*y*/) {
-                        return select(v > 0.0, 1.0, select(v < 0.0, -1.0, 0.0));
-                      },
-                      x);
+  detail::note_singularity(detail::Singularity::zero, x);
+  auto y = detail::evaluate([]<Lanes V>(const V& v) -> V { return abs(v); }, x);
+  if constexpr (detail::has_tangent<decltype(detail::delta_of(x))>) {
+    const auto delta = detail::delta_of(x);
+    const auto v = detail::value_of(x);
+    detail::set_delta(y, select(v < 0.0 || (v == 0.0 && delta < 0.0), 0.0 - delta, delta));
+  }
+  return y;
 }
 
 template <Symbolic X>

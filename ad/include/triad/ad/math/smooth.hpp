@@ -45,7 +45,6 @@ TRIAD_SMOOTH(sqrt, 0.5 / y)
 TRIAD_SMOOTH(cbrt, 1 / (3 * y * y))
 TRIAD_SMOOTH(sin, cos(x))
 TRIAD_SMOOTH(cos, -sin(x))
-TRIAD_SMOOTH(tan, 1 + y * y)
 TRIAD_SMOOTH(asin, 1 / sqrt((1 - x) * (1 + x)))
 TRIAD_SMOOTH(acos, -1 / sqrt((1 - x) * (1 + x)))
 TRIAD_SMOOTH(atan, 1 / (1 + x * x))
@@ -62,9 +61,20 @@ TRIAD_SMOOTH(tgamma, y * detail::digamma(x))
 
 #undef TRIAD_SMOOTH
 
+template <Symbolic X>
+auto tan(const X& angle) {
+  if constexpr (!is_pack<detail::ValueAmong<X>>) {
+    if (detail::current_run != nullptr && detail::current_run->singular_arguments != nullptr) {
+      detail::note_singularity(detail::Singularity::pole, cos(angle));
+    }
+  }
+  return detail::lift([](double x) { return std::tan(x); },
+                      [](double /*x*/, double y) { return 1 + y * y; }, angle);
+}
+
 template <Operand X>
 auto lgamma(const X& x) {
-  if constexpr (Plain<X>) {
+  if constexpr (Constant<X>) {
     return detail::log_gamma(static_cast<double>(x));
   } else {
     return detail::lift([](double v) { return detail::log_gamma(v); },
@@ -76,8 +86,8 @@ auto lgamma(const X& x) {
 template <class A, class B>
 requires Operands<A, B>
 auto pow(const A& base, const B& exponent) {
-  if constexpr (Plain<B>) {
-    if (static_cast<double>(exponent) == 2) return base * base;
+  if constexpr (Constant<B>) {
+    if (static_cast<double>(exponent) == 2) return detail::as<detail::NumberAmong<A>>(base) * base;
   }
   detail::note_singularity(detail::Singularity::pole, base);
   detail::note_singularity(detail::Singularity::pole, exponent);
@@ -88,13 +98,24 @@ auto pow(const A& base, const B& exponent) {
       exponent);
 }
 
-/// At the origin the slopes are 0, as abs's is.
+/// At the origin the delta is the one for a growing parameter, as abs's is.
 template <class A, class B>
 requires Operands<A, B>
 auto hypot(const A& a, const B& b) {
-  return detail::lift([](double x, double y) { return std::hypot(x, y); },
-                      [](double x, double /*y*/, double r) { return r == 0 ? 0 : x / r; },
-                      [](double /*x*/, double y, double r) { return r == 0 ? 0 : y / r; }, a, b);
+  using namespace detail;
+  using Value = ValueAmong<A, B>;
+  const auto length = [](double x, double y) { return std::hypot(x, y); };
+  auto y = lift(
+      length, [](double u, double /*v*/, double r) { return u / r; },
+      [](double /*u*/, double v, double r) { return v / r; }, a, b);
+  if constexpr (has_tangent<decltype(delta_of(y))>) {
+    if (any(value_of(y) == 0.0)) {
+      const auto from_origin =
+          apply_to_lanes<Value>(length, tangent<Value>(delta_of(a)), tangent<Value>(delta_of(b)));
+      set_delta(y, select(value_of(y) == 0.0, from_origin, delta_of(y)));
+    }
+  }
+  return y;
 }
 
 template <class A, class B, class C>
@@ -121,7 +142,7 @@ auto atan2(const Y& rise, const X& run) {
 template <class A, class B, class C>
 requires Operands<A, B, C>
 auto fma(const A& a, const B& b, const C& c) {
-  using namespace detail;  // NOLINT(google-build-using-namespace)
+  using namespace detail;
   auto y = evaluate([](double u, double v, double w) { return std::fma(u, v, w); }, a, b, c);
   set_delta(y,
             add_deltas(add_deltas(chain(delta_of(a), value_of(b)), chain(delta_of(b), value_of(a))),
@@ -132,13 +153,17 @@ auto fma(const A& a, const B& b, const C& c) {
 template <class A, class B, class C>
 requires Operands<A, B, C>
 auto lerp(const A& a, const B& b, const C& t) {
-  using namespace detail;  // NOLINT(google-build-using-namespace)
+  using namespace detail;
   auto y = evaluate([](double u, double v, double w) { return std::lerp(u, v, w); }, a, b, t);
   set_delta(y, add_deltas(add_deltas(chain(delta_of(a), 1.0 - value_of(t)),
                                      chain(delta_of(b), value_of(t))),
                           chain(delta_of(t), value_of(b) - value_of(a))));
   return y;
 }
+
+template <class A, class B>
+requires Operands<A, B>
+auto midpoint(const A& a, const B& b) { return 0.5 * a + 0.5 * b; }
 
 template <Symbolic X>
 auto ldexp(const X& x, int exponent) {

@@ -94,7 +94,7 @@ auto beta(const A& first, const B& second) {
 template <class K, class Nu, class Phi>
 requires Operands<K, Nu, Phi>
 auto ellint_3(const K& k, const Nu& nu, const Phi& phi) {
-  using namespace detail;  // NOLINT(google-build-using-namespace)
+  using namespace detail;
   const auto by = [&](const auto& argument, const auto& slope) {
     return partial<ValueAmong<K, Nu, Phi>>(argument, slope, value_of(k), value_of(nu),
                                            value_of(phi));

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cmath>
+#include <limits>
 
 #include <triad/ad/condition.hpp>
 #include <triad/ad/lift.hpp>
@@ -31,13 +32,14 @@ namespace triad {
 #define TRIAD_CLASSIFY(name)                                               \
   template <Symbolic X>                                                    \
   auto name(const X& x) {                                                  \
+    detail::guard_domain(#name, x);                                        \
     return detail::condition_of([](double v) { return std::name(v); }, x); \
   }
 
-#define TRIAD_QUIET_COMPARISON(name, expression) \
-  template <class A, class B>                    \
-  requires Operands<A, B>                        \
-  auto name(const A& a, const B& b) { return expression; }
+#define TRIAD_QUIET_COMPARISON(name, ...) \
+  template <class A, class B>             \
+  requires Operands<A, B>                 \
+  auto name(const A& a, const B& b) { return __VA_ARGS__; }
 
 // clang-format off
 TRIAD_STEPS(floor)
@@ -57,20 +59,32 @@ TRIAD_INTEGER(int, ilogb, logb)
 TRIAD_CLASSIFY(isnan)
 TRIAD_CLASSIFY(isinf)
 TRIAD_CLASSIFY(isfinite)
-TRIAD_CLASSIFY(isnormal)
 
 TRIAD_QUIET_COMPARISON(isless, a < b)
 TRIAD_QUIET_COMPARISON(islessequal, a <= b)
 TRIAD_QUIET_COMPARISON(isgreater, a > b)
 TRIAD_QUIET_COMPARISON(isgreaterequal, a >= b)
 TRIAD_QUIET_COMPARISON(islessgreater, (a < b) | (a > b))
-TRIAD_QUIET_COMPARISON(isunordered, detail::condition_of([](double u, double v) { return std::isunordered(u, v); }, a, b))
+TRIAD_QUIET_COMPARISON(isunordered, isnan(detail::NumberAmong<A, B>(a)) | isnan(detail::NumberAmong<A, B>(b)))
 // clang-format on
 
 #undef TRIAD_QUIET_COMPARISON
 #undef TRIAD_CLASSIFY
 #undef TRIAD_INTEGER
 #undef TRIAD_STEPS
+
+template <Symbolic X>
+auto isnormal(const X& x) {
+  return isfinite(x) & (abs(x) >= std::numeric_limits<double>::min());
+}
+
+template <Symbolic X>
+int fpclassify(const X& x) {
+  if (isnan(x)) return FP_NAN;
+  if (isinf(x)) return FP_INFINITE;
+  if (isnormal(x)) return FP_NORMAL;
+  return x == 0 ? FP_ZERO : FP_SUBNORMAL;
+}
 
 template <Symbolic X>
 auto signbit(const X& x) {
@@ -92,7 +106,7 @@ namespace detail {
 template <class F, class Rounding, class A, class B>
 auto lift_remainder(const char* name, const F& f, const Rounding& rounding, const A& a,
                     const B& b) {
-  if (any(moves(a)) || any(moves(b))) guard_steps(name, rounding, a / b);
+  if (any(moves(a)) || any(moves(b))) guard_steps(name, rounding, as<NumberAmong<A, B>>(a) / b);
   return lift(
       f, [](double /*u*/, double /*v*/, double /*y*/) { return 1.0; },
       [](double u, double v, double y) { return -std::round((u - y) / v); }, a, b);
@@ -128,7 +142,7 @@ auto remquo(const A& a, const B& b, int* quotient) {
 
 /// fmod, which on whole numbers is the integers' %.
 template <class A, class B>
-requires Operands<A, B>
+requires RealOperands<A, B>
 auto operator%(const A& a, const B& b) { return fmod(a, b); }
 
 template <Triple T, class X>

@@ -59,8 +59,8 @@ class Ledger {
     const std::size_t row = row_of(born_++);
     store_lanes(weight, &weights_[row * lane_count<V>]);
     if constexpr (!is_pack<V>) {
-      entries_[row] = {.origin = origin};
-      entries_[row].origin.slot = newborn.slot;
+      origins_[row] = origin;
+      origins_[row].slot = newborn.slot;
     }
     if (eager()) challenge_holder(newborn, weight);
     return newborn;
@@ -117,9 +117,6 @@ class Ledger {
   /// Moves a live jump's weight to the reservoir.
   void depart(std::size_t lane, JumpId id, const Mark& here);
 
-  /// Notes that `stop_gradient` cut this jump off from some number.
-  void stop(JumpId id);
-
   [[nodiscard]] bool eager() const { return settings_.pruning == Pruning::eager; }
 
   /// The jumps that left lockstep.
@@ -133,21 +130,10 @@ class Ledger {
   /// Whether a run in lanes needs replays, which only scalar runs make.
   [[nodiscard]] bool needs_replay() const { return lane_departed_ || missed_; }
 
-  /// Whether a stopped jump also needs a replay, which would not stop it.
-  [[nodiscard]] bool replays_stopped_jump() const {
-    return stopped_departed_ || (missed_ && any_stopped_);
-  }
-
   /// Whether a number brought in a jump of another run.
   [[nodiscard]] bool saw_foreign_jump() const { return foreign_; }
 
  private:
-  struct Entry {
-    Origin origin;
-    bool stopped = false;
-    bool departed = false;
-  };
-
   [[nodiscard]] std::size_t row_of(std::int64_t ordinal) const {
     return static_cast<std::size_t>(ordinal & (rows_ - 1));
   }
@@ -196,7 +182,7 @@ class Ledger {
   std::int64_t born_ = 0;
   std::int64_t rows_ = 0;  // A ring, which grows in powers of two up to the capacity.
   std::vector<double> weights_;
-  std::vector<Entry> entries_;  // Scalar runs only.
+  std::vector<Origin> origins_;  // Scalar runs only.
   std::vector<std::uint64_t> coin_seeds_;
   std::vector<JumpId> holders_;  // Eager pruning: each slot's one live jump.
   int next_slot_ = 0;
@@ -206,8 +192,6 @@ class Ledger {
   bool lane_departed_ = false;
   bool missed_ = false;
   bool foreign_ = false;
-  bool any_stopped_ = false;
-  bool stopped_departed_ = false;
 };
 
 }  // namespace detail

@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <string>
-#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -12,6 +11,13 @@
 
 namespace triad::detail {
 
+/// A noisy quantity at whose zero a program could step.
+struct SingularArgument {
+  double value;
+  double delta;
+  bool pole;
+};
+
 /// What the numbers of one run of a program share. Operations find it through `current_run`, and
 /// the estimators read it afterwards.
 class RunState {
@@ -19,18 +25,27 @@ class RunState {
   Ledger ledger;
   Trail trail;
 
-  /// Off where a delta that crosses a threshold is no concern: on a path that is already a jump
-  /// away, and under smoothing, which is biased anyway.
+  /// Off under smoothing, which is biased anyway.
   bool guards_thresholds = true;
+
+  /// Off where a draw's effect reaches a number other than through its jumps: in a replay, and
+  /// under REINFORCE.
+  bool can_stop_draws = true;
 
   /// Noise has reached the program as plain numbers, so any number may depend on it.
   bool untracked_noise = false;
 
-  /// The program divides by noise that moves with the parameter, and so may hide a step.
-  bool divides_by_moving_noise = false;
+  /// The jump under which `propagate` is running its function again, if any. That path is a jump
+  /// away already, so its own derivative does not count.
+  JumpId followed_jump = 0;
 
-  /// If set, receives each moving noisy quantity at whose zero the program could step.
-  std::vector<double>* singular_arguments = nullptr;
+  /// A typical size of the parameter, by which to judge a delta.
+  double parameter_scale = 1;
+
+  /// Set while pilot samples look for hidden steps.
+  std::vector<SingularArgument>* singular_arguments = nullptr;
+
+  void note_singular_argument(const SingularArgument& argument) const;
 
   void begin(std::int64_t step_budget);
 
@@ -45,6 +60,10 @@ class RunState {
   void leave_lockstep(std::size_t lane, JumpId id) { ledger.depart(lane, id, trail.here()); }
 
   [[noreturn]] void refuse(std::string reason);
+
+  /// A number is about to be rejected as an argument. Catching that would be a branch that nothing
+  /// follows, so a run that goes on to finish is refused.
+  void note_rejection();
 
  private:
   std::string refusal_;

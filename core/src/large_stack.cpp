@@ -1,0 +1,68 @@
+#include <triad/core/large_stack.hpp>
+
+#include <sys/mman.h>
+#include <ucontext.h>
+
+#include <cstddef>
+#include <exception>
+#include <new>
+#include <utility>
+
+namespace triad::detail {
+namespace {
+
+class LargeStack {
+ public:
+  LargeStack()
+      : memory_(mmap(nullptr, size, PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0)) {
+    if (memory_ == MAP_FAILED) throw std::bad_alloc();
+    mprotect(memory_, guard_size, PROT_NONE);
+  }
+  LargeStack(const LargeStack&) = delete;
+  LargeStack& operator=(const LargeStack&) = delete;
+  ~LargeStack() { munmap(memory_, size); }
+
+  static LargeStack& of_this_thread() {
+    thread_local LargeStack stack;
+    return stack;
+  }
+
+  void call(const std::function<void()>& f) {
+    if (task_ != nullptr) return f();
+    ucontext_t caller;
+    ucontext_t callee;
+    getcontext(&callee);
+    callee.uc_stack = {.ss_sp = memory_, .ss_flags = 0, .ss_size = size};
+    callee.uc_link = &caller;
+    makecontext(&callee, enter, 0);
+    task_ = &f;
+    swapcontext(&caller, &callee);
+    task_ = nullptr;
+    if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
+  }
+
+ private:
+  static constexpr std::size_t size = std::size_t{256} << 20U;
+  static constexpr std::size_t guard_size = std::size_t{1} << 20U;
+
+  // An exception cannot unwind from one stack to another.
+  static void enter() {
+    LargeStack& stack = of_this_thread();
+    try {
+      (*stack.task_)();
+    } catch (...) {
+      stack.failure_ = std::current_exception();
+    }
+  }
+
+  void* memory_;
+  const std::function<void()>* task_ = nullptr;
+  std::exception_ptr failure_;
+};
+
+}  // namespace
+
+void call_on_large_stack(const std::function<void()>& f) { LargeStack::of_this_thread().call(f); }
+
+}  // namespace triad::detail
