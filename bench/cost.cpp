@@ -6,7 +6,7 @@
 
 #include <triad/triad.hpp>
 
-#include "stopwatch.hpp"
+#include "timing.hpp"
 #include "workloads.hpp"
 #include "yardsticks.hpp"
 
@@ -18,37 +18,46 @@ struct Workload {
   std::int64_t samples;
 };
 
+struct Trial {
+  triad::Estimate estimate;
+  double sample_seconds = 0;
+  double yardstick_seconds = 0;
+
+  [[nodiscard]] double cost() const {
+    return estimate.variance * sample_seconds / yardstick_seconds;
+  }
+  bool operator<(const Trial& other) const { return cost() < other.cost(); }
+};
+
 template <class Program>
 void cost(benchmark::State& state, const Program& program, const Workload& workload,
           triad::Method method = triad::Method::triples) {
-  const std::int64_t yardstick_runs = workload.samples / 8;
+  const std::int64_t yardstick_runs = workload.samples / 4;
   yardsticks::Engine engine;
-  Stopwatch yardstick;
-  Stopwatch estimator;
-  triad::Estimate estimate;
-  double variance = 0;
-  for ([[maybe_unused]] const auto iteration : state) {
-    yardstick.time([&] {
-      for (std::int64_t run = 0; run < yardstick_runs; ++run) {
-        benchmark::DoNotOptimize(workload.yardstick(workload.parameter, engine));
-      }
-    });
-    const auto seed = static_cast<std::int64_t>(engine());
-    estimator.time([&] {
-      estimate =
-          triad::derivative_estimate(program, workload.parameter,
-                                     {.samples = workload.samples, .seed = seed, .method = method});
-    });
-    variance += estimate.variance / static_cast<double>(state.max_iterations);
-  }
-  const double per_sample = estimator.best_seconds() / static_cast<double>(workload.samples);
-  const double per_run = yardstick.best_seconds() / static_cast<double>(yardstick_runs);
-  state.counters["cost"] = variance * per_sample / per_run;
-  state.counters["derivative"] = estimate.derivative;
-  state.counters["variance"] = variance;
-  state.counters["sample_ns"] = 1e9 * per_sample;
-  state.counters["yardstick_ns"] = 1e9 * per_run;
-  state.counters["slots"] = estimate.slots;
+  std::int64_t seed = 0;
+  const Trial median = median_trial(state, [&] {
+    Trial trial;
+    trial.yardstick_seconds =
+        seconds_for([&] {
+          for (std::int64_t run = 0; run < yardstick_runs; ++run) {
+            benchmark::DoNotOptimize(workload.yardstick(workload.parameter, engine));
+          }
+        }) /
+        static_cast<double>(yardstick_runs);
+    trial.sample_seconds = seconds_for([&] {
+                             trial.estimate = triad::derivative_estimate(
+                                 program, workload.parameter,
+                                 {.samples = workload.samples, .seed = ++seed, .method = method});
+                           }) /
+                           static_cast<double>(workload.samples);
+    return trial;
+  });
+  state.counters["cost"] = median.cost();
+  state.counters["derivative"] = median.estimate.derivative;
+  state.counters["variance"] = median.estimate.variance;
+  state.counters["sample_ns"] = 1e9 * median.sample_seconds;
+  state.counters["yardstick_ns"] = 1e9 * median.yardstick_seconds;
+  state.counters["slots"] = median.estimate.slots;
 }
 
 constexpr Workload lecture_walk{yardsticks::lecture_walk, 0.5, 100'000};

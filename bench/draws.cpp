@@ -5,7 +5,7 @@
 
 #include <triad/triad.hpp>
 
-#include "stopwatch.hpp"
+#include "timing.hpp"
 
 namespace {
 
@@ -13,13 +13,12 @@ template <class Program>
 void draw(benchmark::State& state, const Program& program) {
   constexpr int samples = 20'000;
   const double mean = std::pow(10.0, state.range(0));
-  Stopwatch stopwatch;
-  for ([[maybe_unused]] const auto iteration : state) {
-    stopwatch.time([&] {
+  const double seconds = median_trial(state, [&] {
+    return seconds_for([&] {
       benchmark::DoNotOptimize(triad::derivative_estimate(program, mean, {.samples = samples}));
     });
-  }
-  state.counters["draw_ns"] = 1e9 * stopwatch.best_seconds() / samples;
+  });
+  state.counters["draw_ns"] = 1e9 * seconds / samples;
 }
 
 constexpr auto poisson = [](auto mean, auto& rng) { return rng.sample(triad::Poisson(mean)); };

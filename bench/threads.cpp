@@ -4,7 +4,7 @@
 
 #include <triad/triad.hpp>
 
-#include "stopwatch.hpp"
+#include "timing.hpp"
 #include "workloads.hpp"
 
 namespace {
@@ -12,17 +12,13 @@ namespace {
 template <class Program>
 void two_threads(benchmark::State& state, const Program& program, double parameter,
                  std::int64_t samples) {
-  Stopwatch one;
-  Stopwatch two;
-  const auto run = [&](int threads) {
-    benchmark::DoNotOptimize(
-        triad::derivative_estimate(program, parameter, {.samples = samples, .threads = threads}));
+  const auto seconds_on = [&](int threads) {
+    return seconds_for([&] {
+      benchmark::DoNotOptimize(
+          triad::derivative_estimate(program, parameter, {.samples = samples, .threads = threads}));
+    });
   };
-  for ([[maybe_unused]] const auto iteration : state) {
-    one.time([&] { run(1); });
-    two.time([&] { run(2); });
-  }
-  state.counters["speedup"] = one.best_seconds() / two.best_seconds();
+  state.counters["speedup"] = median_trial(state, [&] { return seconds_on(1) / seconds_on(2); });
 }
 
 #define TWO_THREADS(...) \

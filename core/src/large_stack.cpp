@@ -3,9 +3,11 @@
 #include <sys/mman.h>
 #include <ucontext.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <exception>
 #include <new>
+#include <span>
 #include <utility>
 
 namespace triad::detail {
@@ -42,6 +44,9 @@ class LargeStack {
     if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
   }
 
+  /// A page 1/32 of the way down, which an array of numbers cannot span without writing to.
+  std::span<char> tripwire() { return {static_cast<char*>(memory_) + size - size / 32, 4096}; }
+
  private:
   static constexpr std::size_t size = std::size_t{256} << 20U;
   static constexpr std::size_t guard_size = std::size_t{1} << 20U;
@@ -64,5 +69,13 @@ class LargeStack {
 }  // namespace
 
 void call_on_large_stack(const std::function<void()>& f) { LargeStack::of_this_thread().call(f); }
+
+bool fits_when_widened(const std::function<void()>& f) {
+  const std::span<char> tripwire = LargeStack::of_this_thread().tripwire();
+  constexpr char untouched = 0x5a;
+  std::fill(tripwire.begin(), tripwire.end(), untouched);
+  call_on_large_stack(f);
+  return std::count(tripwire.begin(), tripwire.end(), untouched) == std::ssize(tripwire);
+}
 
 }  // namespace triad::detail

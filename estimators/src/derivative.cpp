@@ -109,9 +109,7 @@ Estimate estimate(const char* caller, const CompiledProgram& program, double par
   }
   Job job(caller, program, parameter, options);
   const Method method = job.options.method;
-  Plan plan;
-  call_on_large_stack(
-      [&] { plan = run_pilots(job, std::clamp<std::int64_t>(options.samples / 256, 8, 32)); });
+  const Plan plan = run_pilots(job, std::clamp<std::int64_t>(options.samples / 1024, 8, 32));
   job.options.slots = plan.slots;
   const double baseline = method == Method::reinforce ? plan.typical_value : 0;
   const Summary summary = summarise(job, plan, baseline);
@@ -145,11 +143,9 @@ Snapshot one_triple(const CompiledProgram& program, double parameter, const Opti
     Requirement{caller, "method",
                 "triples, pathwise or smoothed, which give a triple"}(static_cast<int>(method));
   }
+  run_pilots(job, 2);
   Snapshot triple;
-  call_on_large_stack([&] {
-    run_pilots(job, 2);
-    Sampler(job, Purpose::estimate).one(0, &triple);
-  });
+  call_on_large_stack([&] { Sampler(job, Purpose::estimate).one(0, &triple); });
   return triple;
 }
 

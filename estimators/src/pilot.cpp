@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <triad/core/error.hpp>
+#include <triad/core/large_stack.hpp>
 #include <triad/core/moments.hpp>
 
 #include "hidden_steps.hpp"
@@ -38,23 +39,23 @@ Sample repeatable_sample(Sampler& sampler, const Job& job, std::uint64_t index) 
   return sample;
 }
 
-// Lanes pay when most batches finish in them. Their exp and log may differ from the scalars' in the
-// last bit, so they are also ruled out where that changes a result, as an exact tie can.
+// Lanes are several times faster, so they pay if a third of the batches finish in them. Their exp
+// and log may differ from the scalars' in the last bit, so they are also ruled out where that
+// changes a result, as an exact tie can.
 bool lanes_pay(Sampler& sampler, const Job& job, const std::vector<Sample>& scalars) {
-  const std::size_t width = job.lane_kind().lanes;
-  std::size_t batches = 0;
-  std::size_t finished = 0;
-  for (std::size_t first = 0; first < scalars.size(); first += width, ++batches) {
+  const std::int64_t batches = std::clamp<std::int64_t>(job.options.samples / 1024, 1, 6);
+  std::int64_t finished = 0;
+  for (std::int64_t b = 0; b < batches && 3 * finished < batches; ++b) {
+    const std::size_t first = static_cast<std::size_t>(b) * job.lane_kind().lanes;
     const auto batch = sampler.in_lanes(first);
     if (!batch.empty()) ++finished;
-    for (std::size_t i = 0; i < std::min(batch.size(), scalars.size() - first); ++i) {
-      const Sample& scalar = scalars[first + i];
-      if (!close(batch[i].value, scalar.value) || !close(batch[i].derivative, scalar.derivative)) {
+    for (std::size_t i = first; i < std::min(first + batch.size(), scalars.size()); ++i) {
+      const Sample& lane = batch[i - first];
+      if (!close(lane.value, scalars[i].value) || !close(lane.derivative, scalars[i].derivative))
         return false;
-      }
     }
   }
-  return 2 * finished >= batches;
+  return 3 * finished >= batches;
 }
 
 std::vector<Sample> pilots_in_lanes(Job job, int slots, std::int64_t count) {
@@ -67,10 +68,10 @@ std::vector<Sample> pilots_in_lanes(Job job, int slots, std::int64_t count) {
 // Pruning adds a variance that falls as 1 / K, and shows in the difference between one slot and all
 // of them on the same samples. A scalar has its slots side by side in a pack, and keeps them all.
 int cheapest_slots(const Job& job, const Plan& plan) {
-  constexpr double fixed_time = 6;  // Of a run in lanes, in slots: 3 to 9 on the benchmarks.
+  constexpr double fixed_time = 6;  // Of a run in lanes, in slots: 2 to 12 on the benchmarks.
   const int most = job.options.slots;
   const std::int64_t count = std::min(
-      {job.options.samples / 64, std::int64_t{2048}, step_budget / (plan.steps_per_sample + 1)});
+      {job.options.samples / 64, std::int64_t{1024}, step_budget / (plan.steps_per_sample + 1)});
   if (!job.uses_triples() || !job.slots_are_open || !plan.use_lanes || count < 32) return most;
 
   const auto fine = pilots_in_lanes(job, most, count);
@@ -97,32 +98,33 @@ int cheapest_slots(const Job& job, const Plan& plan) {
 Plan run_pilots(const Job& job, std::int64_t count) {
   Sampler sampler(job, Purpose::pilot);
   Runner& runner = sampler.scalar_runner();
-
   Plan plan;
   std::vector<Sample> samples;
   bool may_hide_step = false;
-  while (std::ssize(samples) < count && sampler.steps() < step_budget) {
-    std::vector<SingularArgument> arguments;
-    const ScopedValue scope(runner.state.singular_arguments, &arguments);
-    samples.push_back(repeatable_sample(sampler, job, samples.size()));
-    plan.typical_value +=
-        (samples.back().value - plan.typical_value) / static_cast<double>(samples.size());
-    may_hide_step |= std::any_of(arguments.begin(), arguments.end(), [](const auto& argument) {
-      return argument.pole && argument.delta != 0;
-    });
-  }
+  const bool fits_in_lanes = fits_when_widened([&] {
+    while (std::ssize(samples) < count && sampler.steps() < step_budget) {
+      std::vector<SingularArgument> arguments;
+      const ScopedValue scope(runner.state.singular_arguments, &arguments);
+      samples.push_back(repeatable_sample(sampler, job, samples.size()));
+      plan.typical_value +=
+          (samples.back().value - plan.typical_value) / static_cast<double>(samples.size());
+      may_hide_step |= std::any_of(arguments.begin(), arguments.end(), [](const auto& argument) {
+        return argument.pole && argument.delta != 0;
+      });
+    }
+  });
   plan.steps_per_sample = sampler.steps() / (2 * std::ssize(samples));
 
-  const RunnerKind& lanes = job.lane_kind();
-  plan.use_lanes = job.options.lanes && lanes.make &&
-                   job.options.samples >= static_cast<std::int64_t>(lanes.lanes) &&
-
-                   lanes_pay(sampler, job, samples);
-  plan.slots = cheapest_slots(job, plan);
-
-  if (may_hide_step && !is_biased(job.options.method)) {
-    refuse_hidden_steps(runner, job.request(Purpose::pilot), step_budget);
-  }
+  call_on_large_stack([&] {
+    if (may_hide_step && !is_biased(job.options.method)) {
+      refuse_hidden_steps(runner, job.request(Purpose::pilot), step_budget);
+    }
+    const RunnerKind& lanes = job.lane_kind();
+    plan.use_lanes = job.options.lanes && lanes.make && fits_in_lanes &&
+                     job.options.samples >= static_cast<std::int64_t>(lanes.lanes) &&
+                     lanes_pay(sampler, job, samples);
+    plan.slots = cheapest_slots(job, plan);
+  });
   return plan;
 }
 

@@ -34,11 +34,14 @@ TEST_CASE("draws have the program's number type") {
   STATIC_REQUIRE(!triad::Program<double (*)(double, triad::Rng&)>);
 }
 
-TEST_CASE("arrays that fit on a stack as doubles fit there in lanes") {
+TEMPLATE_TEST_CASE_SIG("an array that fits on a stack as doubles does not overflow it", "",
+                       ((int Size), Size), 10'000, 500'000) {
   const auto program = [](auto p, auto& rng) {
-    std::array<decltype(p), 10'000> coins;
+    std::array<decltype(p), Size> coins;
     coins.fill(rng.sample(triad::Bernoulli(p)));
-    return std::accumulate(coins.begin(), coins.end(), decltype(p)(0)) / 5000;
+    return std::accumulate(coins.begin(), coins.end(), decltype(p)(0));
   };
-  CHECK(triad::derivative_estimate(program, 0.3, {.samples = 64, .threads = 2}).derivative == 2);
+  const auto estimate = triad::derivative_estimate(program, 0.3, {.samples = 32, .threads = 2});
+  CHECK(estimate.derivative == Size);
+  CHECK(estimate.used_lanes == (Size == 10'000));
 }

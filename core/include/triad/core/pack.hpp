@@ -2,7 +2,6 @@
 // serves a pack and a plain double alike.
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -166,9 +165,8 @@ TRIAD_INLINE Pack<N> select(const Mask<N>& c, double a, double b) {
   return select(c, Pack<N>(a), Pack<N>(b));
 }
 
-/// The pack in which samples run side by side. Several registers hide each other's latency; past 16
-/// lanes, numbers grow large for little gain.
-using SamplePack = Pack<std::min<std::size_t>(4 * simd::width, 16)>;
+/// The pack in which samples run side by side. Four registers hide each other's latency.
+using SamplePack = Pack<4 * simd::width>;
 
 }  // namespace TRIAD_SIMD
 }  // namespace triad

@@ -113,8 +113,7 @@ class NamedStreams {
 
  private:
   // Lanes need more memory for each, and hand a run with too many over to scalars.
-  static constexpr std::size_t limit =
-      (std::size_t{1} << 24U) / lane_count<typename Number::value_type>;
+  static constexpr std::size_t limit = is_pack<typename Number::value_type> ? 1U << 16U : 1U << 24U;
 
   struct Entry {
     Entry(std::uint64_t name, Run<Number>& run, NamedStreams& streams)
