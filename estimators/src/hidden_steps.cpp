@@ -8,6 +8,7 @@
 #include <cmath>
 #include <cstddef>
 #include <limits>
+#include <utility>
 #include <vector>
 
 #include <triad/core/error.hpp>
@@ -42,7 +43,9 @@ struct Crossing {
   std::size_t left;
   std::size_t index;
 
-  auto operator<=>(const Crossing&) const = default;
+  bool operator<(const Crossing& other) const {
+    return std::pair(distance_to_pole, lot) < std::pair(other.distance_to_pole, other.lot);
+  }
 };
 
 // Those closest before a pole come first, being the likeliest to feed it.

@@ -57,11 +57,11 @@ concept Truth = std::same_as<T, bool> ||(Symbolic<T> && !Triple<T>);
 
 }  // namespace detail
 
-#define TRIAD_COMPARISON(op, Test)                                                \
+#define TRIAD_COMPARISON(op, test)                                                \
   template <class A, class B>                                                     \
   requires Operands<A, B> TRIAD_INLINE auto operator op(const A& a, const B& b) { \
     detail::guard_comparison("the comparison " #op, a, b);                        \
-    return detail::condition_of(Test{}, a, b);                                    \
+    return detail::condition_of((test), a, b);                                    \
   }
 
 #define TRIAD_CONNECTIVE(op, compound, holds)                                              \
@@ -75,12 +75,12 @@ concept Truth = std::same_as<T, bool> ||(Symbolic<T> && !Triple<T>);
   }
 
 // clang-format off
-TRIAD_COMPARISON(<, std::less)
-TRIAD_COMPARISON(<=, std::less_equal)
-TRIAD_COMPARISON(>, std::greater)
-TRIAD_COMPARISON(>=, std::greater_equal)
-TRIAD_COMPARISON(==, std::equal_to)
-TRIAD_COMPARISON(!=, std::not_equal_to)
+TRIAD_COMPARISON(<, std::less{})
+TRIAD_COMPARISON(<=, std::less_equal{})
+TRIAD_COMPARISON(>, std::greater{})
+TRIAD_COMPARISON(>=, std::greater_equal{})
+TRIAD_COMPARISON(==, std::equal_to{})
+TRIAD_COMPARISON(!=, std::not_equal_to{})
 
 TRIAD_CONNECTIVE(&, &=, x + y == 2.0)
 TRIAD_CONNECTIVE(|, |=, x + y != 0.0)

@@ -69,10 +69,10 @@ class Mask : public simd::Parts<simd::Flags, N> {
   ~Mask() = default;
 
   friend TRIAD_INLINE Mask operator&&(const Mask& a, const Mask& b) {
-    return TRIAD_BY_REGISTER(Mask, a.part(i) & b.part(i));
+    return TRIAD_BY_REGISTER(Mask, a.part(i) && b.part(i));
   }
   friend TRIAD_INLINE Mask operator||(const Mask& a, const Mask& b) {
-    return TRIAD_BY_REGISTER(Mask, a.part(i) | b.part(i));
+    return TRIAD_BY_REGISTER(Mask, a.part(i) || b.part(i));
   }
   friend TRIAD_INLINE Mask operator!(const Mask& a) { return TRIAD_BY_REGISTER(Mask, !a.part(i)); }
 
@@ -85,7 +85,7 @@ class Mask : public simd::Parts<simd::Flags, N> {
   }
   friend TRIAD_INLINE bool any(const Mask& mask) {
     simd::Flags flags = mask.part(0);
-    Mask::each([&](std::size_t i) TRIAD_INLINE_LAMBDA { flags = flags | mask.part(i); });
+    Mask::each([&](std::size_t i) TRIAD_INLINE_LAMBDA { flags = flags || mask.part(i); });
     return simd::bits(flags) != 0;
   }
   friend TRIAD_INLINE bool all(const Mask& mask) { return !any(!mask); }

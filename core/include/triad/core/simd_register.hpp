@@ -55,6 +55,7 @@ using Flags = xsimd::batch_bool<double, TRIAD_XSIMD_ARCH>;
 // The compiler's own vectors multiply 64-bit words in registers, which xsimd 8 does not.
 using Words = std::uint64_t __attribute__((vector_size(sizeof(Register))));
 namespace math = xsimd;
+inline constexpr std::size_t width = Register::size;
 
 TRIAD_INLINE Register load(const double* from) { return Register::load_unaligned(from); }
 TRIAD_INLINE void store(Register x, double* to) { x.store_unaligned(to); }
@@ -68,9 +69,9 @@ TRIAD_INLINE Flags same_bits(Register a, Register b) {
 /// One bit a lane.
 template <class F>
 TRIAD_INLINE unsigned bits(F flags) {
-  if constexpr (Register::size == 8) {
+  if constexpr (width == 8) {
     return flags.data;
-  } else if constexpr (Register::size == 4) {
+  } else if constexpr (width == 4) {
     return static_cast<unsigned>(_mm256_movemask_pd(flags));
   } else {
     return static_cast<unsigned>(_mm_movemask_pd(flags));
@@ -83,6 +84,7 @@ using Register = double;
 using Flags = bool;
 using Words = std::uint64_t;
 namespace math = std;
+inline constexpr std::size_t width = 1;
 
 TRIAD_INLINE Register load(const double* from) { return *from; }
 TRIAD_INLINE void store(Register x, double* to) { *to = x; }
@@ -93,8 +95,6 @@ TRIAD_INLINE Flags same_bits(Register a, Register b) {
 TRIAD_INLINE unsigned bits(Flags flags) { return flags ? 1 : 0; }
 
 #endif
-
-inline constexpr std::size_t width = sizeof(Register) / sizeof(double);
 
 /// Whole numbers below 2^52, in the low bits of words.
 template <class Word, class Real>

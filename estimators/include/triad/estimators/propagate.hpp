@@ -101,7 +101,7 @@ auto call_under_each_jump(Run<Number>& run, const Call& call, const Args&... arg
     if constexpr (holds_jumps<Number>) run.state().abandon_lanes();
     return call([](const Number& x) { return x; });
   } else {
-    const Number carrier = jumps_of_all<Number>(args...);
+    const auto carrier = jumps_of_all<Number>(args...);
     const auto without_jumps = [](const Number& x, double value, double delta) {
       Number bare(value, delta);
       parts(bare).provenance = provenance_of(x);
