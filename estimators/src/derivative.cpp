@@ -109,7 +109,7 @@ Estimate estimate(const char* caller, const CompiledProgram& program, double par
   }
   Job job(caller, program, parameter, options);
   const Method method = job.options.method;
-  const Plan plan = run_pilots(job, std::clamp<std::int64_t>(options.samples / 1024, 8, 32));
+  const Plan plan = run_pilots(job, std::clamp<std::int64_t>(options.samples / 512, 8, 32));
   job.options.slots = plan.slots;
   const double baseline = method == Method::reinforce ? plan.typical_value : 0;
   const Summary summary = summarise(job, plan, baseline);

@@ -32,9 +32,10 @@ Sample repeatable_sample(Sampler& sampler, const Job& job, std::uint64_t index) 
   }
   if (job.uses_triples() && !close(sample.value, sampler.plain_value(index))) {
     throw ProgramError(
-        "the program's value changes when its numbers carry derivatives. A function given to "
-        "propagate must have no side effects, the result must not depend on delta() or jumps(), "
-        "and the compiler must not fuse arithmetic (-ffp-contract=off, which triad::triad sets)");
+        "the program's value changes when its numbers carry derivatives. It must use no outside "
+        "randomness, a function given to propagate must have no side effects, the result must not "
+        "depend on delta() or jumps(), and the compiler must not fuse arithmetic "
+        "(-ffp-contract=off, which triad::triad sets)");
   }
   return sample;
 }
