@@ -1,2 +1,3 @@
-triad_layer(distributions src/count_mass.cpp src/count_search.cpp)
+triad_layer(distributions src/count_mass.cpp src/count_search.cpp src/gamma_expansions.cpp
+            src/gamma_quantile.cpp)
 target_link_libraries(triad_distributions PUBLIC triad_ad)
