@@ -28,4 +28,11 @@ Outcome<V> search_from_zero(const V& u, V mass, const Ratio& ratio) {
 Outcome<double> invert_large_poisson(double u, double rate);
 Outcome<double> invert_large_binomial(double u, double n, double p);
 
+/// For r in [1e-9, 1e12], p in [1e-12, 1] and a mean up to 1e13.
+Outcome<double> invert_large_negative_binomial(double u, double r, double p);
+
+/// These two take time in proportion to the standard deviation.
+Outcome<double> invert_hypergeometric(double u, double successes, double failures, double draws);
+double hypergeometric_cdf(double x, double successes, double failures, double draws);
+
 }  // namespace triad::detail
