@@ -16,7 +16,7 @@ endfunction()
 triad_test(core core/moments.cpp core/pack.cpp core/parallel.cpp core/random_stream.cpp)
 triad_test(ad ad/math.cpp ad/number.cpp ad/reservoir.cpp)
 triad_test(distributions distributions/derivatives.cpp distributions/inversion.cpp
-           distributions/parameters.cpp)
+           distributions/kernels.cpp distributions/parameters.cpp)
 triad_test(estimators estimators/comparison.cpp estimators/control_flow.cpp estimators/errors.cpp
            estimators/lanes.cpp estimators/long_runs.cpp estimators/methods.cpp
            estimators/propagate.cpp estimators/real_programs.cpp estimators/separate_model.cpp
