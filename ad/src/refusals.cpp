@@ -39,16 +39,18 @@ const char* explain(Hazard hazard) {
 
 }  // namespace
 
-void refuse_threshold(const char* operation, Hazard hazard, bool in_lanes) {
+bool must_refuse(bool in_lanes) {
   RunState* const run = current_run;
-  if (run == nullptr) {
-    // Outside a program a triple is a dual number, unless it came from one, on another thread.
-    if (hazard != Hazard::noise) return;
-  } else if (!run->guards_thresholds || run->followed_jump != 0) {
-    return;
-  } else if (in_lanes) {
-    return run->abandon_lanes();
-  }
+  if (run == nullptr) return true;
+  if (!run->guards_thresholds || run->followed_jump != 0) return false;
+  if (in_lanes) run->abandon_lanes();
+  return !in_lanes;
+}
+
+void refuse_threshold(const char* operation, Hazard hazard, bool in_lanes) {
+  // Outside a program a triple is a dual number, unless it came from one, on another thread.
+  if (current_run == nullptr && hazard != Hazard::noise) return;
+  if (!must_refuse(in_lanes)) return;
   refuse(fmt::format("{} {}", operation, explain(hazard)));
 }
 

@@ -10,9 +10,9 @@ void RunState::begin(std::int64_t step_budget) {
   refusal_.clear();
 }
 
-void RunState::finish() {
+void RunState::finish(bool saw_foreign_jump) {
   if (!refusal_.empty()) throw Refusal(refusal_);
-  if (ledger.saw_foreign_jump()) {
+  if (saw_foreign_jump) {
     throw ProgramError(
         "the program used a number kept from another run. Keep numbers local to the program, and "
         "store anything else as a double");

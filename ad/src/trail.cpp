@@ -15,7 +15,7 @@ void Trail::throw_endless() const {
 
 void Trail::depart() {
   if (here_.hash != departure_.hash) throw_not_repeatable();
-  counted_in_lockstep_ = departure_.accumulated - here_.accumulated;
+
   departed_ = true;
 }
 

@@ -65,4 +65,16 @@ void ThreadTeam::run(std::size_t count, const Task& task) {
   if (failure) std::rethrow_exception(failure);
 }
 
+void for_each_index(std::size_t count, int threads, const std::function<void(std::size_t)>& f) {
+  if (threads == 1) {
+    for (std::size_t index = 0; index < count; ++index) f(index);
+    return;
+  }
+  ThreadTeam team(threads);
+  const std::size_t chunk = count / (16 * team.size()) + 1;
+  team.run((count + chunk - 1) / chunk, [&](std::size_t part, std::size_t /*member*/) {
+    for (std::size_t i = part * chunk; i < std::min(count, (part + 1) * chunk); ++i) f(i);
+  });
+}
+
 }  // namespace triad::detail

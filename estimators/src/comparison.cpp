@@ -7,6 +7,7 @@
 
 #include <triad/core/error.hpp>
 #include <triad/estimators/derivative.hpp>
+#include <triad/estimators/exact.hpp>
 
 namespace triad {
 namespace {
@@ -16,7 +17,7 @@ ComparisonRow measure(const detail::CompiledProgram& program, double parameter,
   ComparisonRow row{options.method};
   const auto start = std::chrono::steady_clock::now();
   try {
-    row.estimate = detail::estimate("compare_estimators", program, parameter, options);
+    row.estimate = detail::estimate("compare_estimators", program, parameter, options)[0];
   } catch (const Refusal& refusal) {
     row.refusal = refusal.what();
     return row;
@@ -25,6 +26,19 @@ ComparisonRow measure(const detail::CompiledProgram& program, double parameter,
   row.method = row.estimate->method;
   row.seconds_per_sample = took.count() / static_cast<double>(options.samples);
   return row;
+}
+
+// Within about the time of one method's scalar samples. Whatever stops it, the rows stand.
+std::optional<double> exact_if_cheap(const detail::CompiledProgram& program, double parameter,
+                                     const Options& options) {
+  try {
+    return detail::enumerate(
+               *program.dual.make(), parameter,
+               {.max_paths = std::clamp<std::int64_t>(options.samples, 1000, 1'000'000)})
+        .derivative;
+  } catch (...) {
+    return std::nullopt;
+  }
 }
 
 // One reference for all rows, or a noisy estimate would flatter its own method.
@@ -54,7 +68,9 @@ Comparison detail::compare(const CompiledProgram& program, double parameter, con
     result.rows.push_back(measure(program, parameter, with_method));
   }
 
-  const double target_error = 0.01 * comparison.exact.value_or(most_precise_estimate(result.rows));
+  if (!result.exact && comparison.enumerate)
+    result.exact = exact_if_cheap(program, parameter, options);
+  const double target_error = 0.01 * result.exact.value_or(most_precise_estimate(result.rows));
   for (ComparisonRow& row : result.rows) {
     if (!row.estimate) continue;
     const double variance = row.estimate->variance;

@@ -22,6 +22,8 @@ std::string_view name_of(Method method) {
       return "differences, independent";
     case Method::smoothed:
       return "smoothed triples";
+    case Method::straight_through:
+      return "straight-through";
   }
   return "unknown";
 }

@@ -28,8 +28,12 @@ constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
 
 struct Probe {
   double shift = 0;
-  std::array<double, 2> outputs{not_a_number, not_a_number};
+  std::vector<double> outputs = {};  // The sum of the chances, then the results.
   std::vector<SingularArgument> arguments = {};
+
+  [[nodiscard]] double output(std::size_t i) const {
+    return i < outputs.size() ? outputs[i] : not_a_number;
+  }
 
   [[nodiscard]] SingularArgument argument(std::size_t i) const {
     return i < arguments.size() ? arguments[i] : SingularArgument{not_a_number, 0, false};
@@ -71,7 +75,7 @@ std::vector<Crossing> find_crossings(const std::vector<Probe>& probes,
 
 class Sweeper {
  public:
-  Sweeper(Runner& runner, const RunRequest& request)
+  Sweeper(Runner<double>& runner, const RunRequest<double>& request)
       : runner_(runner), request_(request), max_steps_(request.max_steps) {}
 
   [[nodiscard]] std::int64_t steps() const { return steps_; }
@@ -99,9 +103,10 @@ class Sweeper {
     request_.noise_shift = shift;
     const ScopedValue scope(runner_.state.singular_arguments, &result.arguments);
     try {
-      Sample sample;
-      runner_.run(request_, &sample);
-      result.outputs = {sample.value, runner_.sum_of_chances};
+      runner_.run(request_);
+      result.outputs = {runner_.sum_of_chances};
+      for (std::size_t i = 0; i < runner_.samples.results(); ++i)
+        result.outputs.push_back(*runner_.samples.values(i));
     } catch (const Refusal&) {
       throw;
     } catch (const std::exception&) {
@@ -118,7 +123,7 @@ class Sweeper {
 
   bool steps_at_zero(std::size_t index, Probe a, Probe b) {
     const auto gap = [&](std::size_t output) {
-      return std::abs(a.outputs[output] - b.outputs[output]);
+      return std::abs(a.output(output) - b.output(output));
     };
     const auto size = [&](double SingularArgument::*part) {
       return std::abs(a.argument(index).*part) + std::abs(b.argument(index).*part);
@@ -127,15 +132,17 @@ class Sweeper {
 
     const double first_value = size(&SingularArgument::value);
     const double first_delta = size(&SingularArgument::delta);
-    const std::array first_gaps{gap(0), gap(1)};
-    std::array persists{true, true};
+    std::vector<std::pair<std::size_t, double>> persisting;
+    for (std::size_t output = 0; output < a.outputs.size(); ++output)
+      persisting.emplace_back(output, gap(output));
     for (int i = 0; i < confirming_halvings; ++i) {
       halve(index, a, b);
-      for (std::size_t output = 0; output < persists.size(); ++output) {
-        persists[output] &= std::abs(gap(output) - first_gaps[output]) < 0.1 * gap(output) &&
-                            gap(output) > 1e-9 * std::abs(a.outputs[output]);
-      }
-      if (!persists[0] && !persists[1]) return false;
+      std::erase_if(persisting, [&](const auto& first) {
+        const double now = gap(first.first);
+        return !(std::abs(now - first.second) < 0.1 * now &&
+                 now > 1e-9 * std::abs(a.output(first.first)));
+      });
+      if (persisting.empty()) return false;
     }
     // An argument that itself jumps has met a draw or a branch that flipped, and one whose delta
     // vanishes with it has a zero that does not move. Neither needs a boundary term.
@@ -143,15 +150,16 @@ class Sweeper {
            size(&SingularArgument::delta) > 0.1 * first_delta;
   }
 
-  Runner& runner_;
-  RunRequest request_;
+  Runner<double>& runner_;
+  RunRequest<double> request_;
   std::int64_t max_steps_;
   std::int64_t steps_ = 0;
 };
 
 }  // namespace
 
-void refuse_hidden_steps(Runner& runner, const RunRequest& request, std::int64_t step_budget) {
+void refuse_hidden_steps(Runner<double>& runner, const RunRequest<double>& request,
+                         std::int64_t step_budget) {
   Sweeper sweeper(runner, request);
   for (std::uint64_t sample = 0; sample < sweeps && sweeper.steps() < step_budget; ++sample) {
     if (sweeper.finds_step(sample)) {

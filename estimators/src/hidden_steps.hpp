@@ -8,6 +8,7 @@ namespace triad::detail {
 
 /// Looks for a step built from continuous operations, such as x / abs(x) or atan(1 / x) for a noisy
 /// x that moves with the parameter, and throws a Refusal if it finds one.
-void refuse_hidden_steps(Runner& runner, const RunRequest& request, std::int64_t step_budget);
+void refuse_hidden_steps(Runner<double>& runner, const RunRequest<double>& request,
+                         std::int64_t step_budget);
 
 }  // namespace triad::detail

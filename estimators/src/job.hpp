@@ -1,16 +1,9 @@
 #pragma once
 
-#include <cstdint>
-
-#include <triad/core/random_stream.hpp>
 #include <triad/estimators/options.hpp>
 #include <triad/estimators/runner.hpp>
 
 namespace triad::detail {
-
-/// What a seed's streams are used for. Whatever adapts looks only at the pilots, so that it cannot
-/// bias the estimate.
-enum class Purpose : std::uint64_t { estimate, pilot };
 
 /// A request for an estimate, checked and with its defaults filled in.
 struct Job {
@@ -30,7 +23,7 @@ struct Job {
   }
 
   /// The method's run of sample 0.
-  [[nodiscard]] RunRequest request(Purpose purpose) const;
+  [[nodiscard]] RunRequest<double> request(Purpose purpose) const;
 
   const CompiledProgram& program;
   double parameter;

@@ -17,25 +17,45 @@ namespace {
 
 constexpr std::int64_t step_budget = 2'000'000;
 
-bool close(double a, double b) {
-  return std::abs(a - b) <= 1e-7 * (std::abs(a) + std::abs(b)) + 1e-12;
+using Row = const double* (Samples::*)(std::size_t) const;
+
+/// Whether a row of `sample` agrees, for every result, with that of one lane of `batch`.
+bool agree(Row row, const Samples& sample, const Samples& batch, std::size_t lane,
+           double tolerance) {
+  if (sample.results() != batch.results()) return false;
+  for (std::size_t i = 0; i < sample.results(); ++i) {
+    const double a = *(sample.*row)(i);
+    const double b = (batch.*row)(i)[lane];
+    if (!(std::abs(a - b) <= tolerance * (std::abs(a) + std::abs(b) + 1e-5))) return false;
+  }
+  return true;
 }
 
-Sample repeatable_sample(Sampler& sampler, const Job& job, std::uint64_t index) {
+bool agree(const Samples& sample, const Samples& batch, std::size_t lane, double tolerance) {
+  return agree(&Samples::values, sample, batch, lane, tolerance) &&
+         agree(&Samples::derivatives, sample, batch, lane, tolerance);
+}
+
+constexpr double rounding = 1e-7;
+
+Samples repeatable_sample(Sampler& sampler, const Job& job, std::uint64_t index) {
   const Trail& trail = sampler.scalar_runner().state.trail;
-  const Sample sample = sampler.one(index);
+  Samples sample = sampler.one(index);
   const std::uint64_t decisions = trail.here().hash;
-  const Sample again = sampler.one(index);
-  if (sample.value != again.value || sample.derivative != again.derivative ||
-      decisions != trail.here().hash) {
+  if (!agree(sample, sampler.one(index), 0, 0) || decisions != trail.here().hash)
     throw_not_repeatable();
-  }
-  if (job.uses_triples() && !close(sample.value, sampler.plain_value(index))) {
+  if (job.uses_differences()) return sample;
+
+  const Samples& plain = sampler.plain(index);
+  if (!agree(&Samples::values, sample, plain, 0, rounding)) {
     throw ProgramError(
         "the program's value changes when its numbers carry derivatives. It must use no outside "
         "randomness, a function given to propagate must have no side effects, the result must not "
         "depend on delta() or jumps(), and the compiler must not fuse arithmetic "
         "(-ffp-contract=off, which triad::triad sets)");
+  }
+  for (std::size_t i = 0; i < plain.results(); ++i) {
+    if (*plain.derivatives(i) != 0) throw_foreign_delta();
   }
   return sample;
 }
@@ -43,27 +63,24 @@ Sample repeatable_sample(Sampler& sampler, const Job& job, std::uint64_t index) 
 // Lanes are several times faster, so they pay if a third of the batches finish in them. Their exp
 // and log may differ from the scalars' in the last bit, so they are also ruled out where that
 // changes a result, as an exact tie can.
-bool lanes_pay(Sampler& sampler, const Job& job, const std::vector<Sample>& scalars) {
+bool lanes_pay(Sampler& sampler, const Job& job, const std::vector<Samples>& scalars) {
   const std::int64_t batches = std::clamp<std::int64_t>(job.options.samples / 1024, 1, 6);
   std::int64_t finished = 0;
   for (std::int64_t b = 0; b < batches && 3 * finished < batches; ++b) {
     const std::size_t first = static_cast<std::size_t>(b) * job.lane_kind().lanes;
-    const auto batch = sampler.in_lanes(first);
-    if (!batch.empty()) ++finished;
-    for (std::size_t i = first; i < std::min(first + batch.size(), scalars.size()); ++i) {
-      const Sample& lane = batch[i - first];
-      if (!close(lane.value, scalars[i].value) || !close(lane.derivative, scalars[i].derivative))
-        return false;
+    const Samples* const batch = sampler.in_lanes(first);
+    if (batch == nullptr) continue;
+    ++finished;
+    for (std::size_t i = first; i < std::min(first + batch->count(), scalars.size()); ++i) {
+      if (!agree(scalars[i], *batch, i - first, rounding)) return false;
     }
   }
   return 3 * finished >= batches;
 }
 
-std::vector<Sample> pilots_in_lanes(Job job, int slots, std::int64_t count) {
+Samples pilots_in_lanes(Job job, int slots, std::int64_t count) {
   job.options.slots = slots;
-  std::vector<Sample> samples(static_cast<std::size_t>(count));
-  Sampler(job, Purpose::pilot).fill(0, samples, true);
-  return samples;
+  return Sampler(job, Purpose::pilot).many(0, static_cast<std::size_t>(count), true);
 }
 
 // Pruning adds a variance that falls as 1 / K, and shows in the difference between one slot and all
@@ -77,15 +94,18 @@ int cheapest_slots(const Job& job, const Plan& plan) {
 
   const auto fine = pilots_in_lanes(job, most, count);
   const auto coarse = pilots_in_lanes(job, 1, count);
-  std::vector<Moments<2>::Point> points;
-  for (std::size_t i = 0; i < fine.size(); ++i) {
-    points.push_back({fine[i].derivative, coarse[i].derivative - fine[i].derivative});
+  double unpruned = 0;
+  double from_pruning = 0;
+  for (std::size_t i = 0; i < fine.results(); ++i) {
+    auto moments =
+        Moments<2>::of<double>({fine.derivatives(i), coarse.derivatives(i)}, fine.count());
+    moments.shear(1, 0, -1);
+    unpruned += moments.variance(0);
+    from_pruning += moments.variance(1);
   }
-  const Moments<2> moments(points);
 
   const auto cost = [&](int slots) {
-    return (moments.variance(0) + moments.variance(1) * (1.0 / slots - 1.0 / most)) *
-           (fixed_time + slots);
+    return (unpruned + from_pruning * (1.0 / slots - 1.0 / most)) * (fixed_time + slots);
   };
   int best = most;
   for (int slots = most / 2; slots > 0; slots /= 2) {
@@ -98,26 +118,26 @@ int cheapest_slots(const Job& job, const Plan& plan) {
 
 Plan run_pilots(const Job& job, std::int64_t count) {
   Sampler sampler(job, Purpose::pilot);
-  Runner& runner = sampler.scalar_runner();
+  Runner<double>& runner = sampler.scalar_runner();
   Plan plan;
-  std::vector<Sample> samples;
+  std::vector<Samples> samples;
   bool may_hide_step = false;
   const bool fits_in_lanes = fits_when_widened([&] {
     while (std::ssize(samples) < count && sampler.steps() < step_budget) {
       std::vector<SingularArgument> arguments;
       const ScopedValue scope(runner.state.singular_arguments, &arguments);
       samples.push_back(repeatable_sample(sampler, job, samples.size()));
-      plan.typical_value +=
-          (samples.back().value - plan.typical_value) / static_cast<double>(samples.size());
+
       may_hide_step |= std::any_of(arguments.begin(), arguments.end(), [](const auto& argument) {
         return argument.pole && argument.delta != 0;
       });
     }
   });
-  plan.steps_per_sample = sampler.steps() / (2 * std::ssize(samples));
+  plan.steps_per_sample = sampler.steps() / (2 * std::ssize(samples)) +
+                          static_cast<std::int64_t>(samples[0].results() - 1);
 
   call_on_large_stack([&] {
-    if (may_hide_step && !is_biased(job.options.method)) {
+    if (may_hide_step && !is_biased(job.options.method) && !samples[0].remarks.biased) {
       refuse_hidden_steps(runner, job.request(Purpose::pilot), step_budget);
     }
     const RunnerKind& lanes = job.lane_kind();

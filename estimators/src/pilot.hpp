@@ -10,8 +10,8 @@ namespace triad::detail {
 struct Plan {
   bool use_lanes = false;
   int slots = 1;
-  double typical_value = 0;
-  std::int64_t steps_per_sample = 0;
+
+  std::int64_t steps_per_sample = 0;  ///< Each further result counts as one.
 };
 
 /// Runs up to `count` pilot samples, fewer if they are long. Throws if they show that the program

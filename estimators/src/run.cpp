@@ -1,24 +1,34 @@
-#include <triad/estimators/run.hpp>
+// The messages of the checks that a run's templates make.
 
 #include <fmt/format.h>
 
 #include <triad/core/error.hpp>
+#include <triad/estimators/replay.hpp>
 #include <triad/estimators/rng.hpp>
 
 namespace triad::detail {
 
-void refuse_pathwise(const char* distribution) {
-  refuse(
-      fmt::format("a {} draw depends on the parameter, and the pathwise derivative misses its "
-                  "jumps. Use Method::triples",
-                  distribution));
+DrawMode mode_of_draw(Method method) {
+  const DrawMode mode = mode_of(method);
+  if (mode == DrawMode::plain || method == Method::reinforce_without_baseline) {
+    Requirement{
+        "rng.sample", "method",
+        "triples, reinforce, pathwise, smoothed or straight_through"}(static_cast<int>(method));
+  }
+  return mode;
 }
 
-void refuse_moving_support(const char* distribution) {
-  refuse(
-      fmt::format("the support of a {} draw moves with the parameter here, which REINFORCE's score "
-                  "misses. Use Method::triples",
-                  distribution));
+void name_path(Error& error, const Origin& origin) {
+  error.add_context(
+      fmt::format("on the path where discrete draw {} gives {}, which the derivative depends on",
+                  origin.draw, origin.outcome));
+}
+
+void refuse_to_enumerate(const char* what) {
+  refuse(fmt::format(
+      "exact_derivative lists the outcomes of discrete draws, and cannot list those of {}. Write a "
+      "random event as rng.sample(triad::Bernoulli(p)), or use derivative_estimate",
+      what));
 }
 
 void throw_accumulate_in_propagate() {
@@ -32,12 +42,6 @@ void throw_too_many_streams(std::size_t limit) {
       "rng.stream was given more than {} keys in one run, and remembers the position of each. "
       "Reuse keys: one for each agent, say, in place of one for each agent and step",
       limit));
-}
-
-double shift_uniform(double u, double shift) {
-  const bool up = (scramble(std::bit_cast<std::uint64_t>(u)) & 1U) != 0;
-  const double logit = std::log(u / (1 - u)) + (up ? shift : -shift);
-  return 1 / (1 + std::exp(-std::clamp(logit, -30.0, 30.0)));
 }
 
 }  // namespace triad::detail

@@ -23,11 +23,13 @@ Results run_on(const F& f, double x, double jumped_x) {
   triad::detail::RunState state;
   state.begin(1000);
   const std::vector<std::uint64_t> seeds(triad::lane_count<Value>);
-  state.ledger.begin({.capacity = 1}, seeds);
+  triad::detail::Ledger<double> ledger;
+  ledger.begin({.capacity = 1}, seeds);
   const triad::detail::ScopedValue scope(triad::detail::current_run, &state);
+  const triad::detail::ScopedValue ledger_scope(triad::detail::current_ledger<double>, &ledger);
 
   Value weight = 1.0;
-  const auto jump = state.ledger.admit(weight, {}, {});
+  const auto jump = ledger.admit(weight, {}, {});
   Number argument(x, 1.0);
   parts(argument).jumps.add(jump, weight > 0.0, jumped_x, x);
   const Number y = f(argument);

@@ -20,7 +20,7 @@ TEST_CASE("a reservoir keeps each weight right on average, and heavy ones exactl
 
   std::vector<double> sums(groups);
   std::vector<double> squares(groups);
-  triad::detail::Reservoir reservoir;
+  triad::detail::Reservoir<double> reservoir;
   for (std::uint64_t round = 0; round < rounds; ++round) {
     reservoir.begin(5, triad::detail::RandomStream<double>(round));
     for (std::size_t i = 0; i < count; ++i)

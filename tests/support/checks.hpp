@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -54,6 +56,6 @@ void check_both_kinds(const Program& program, double p, double exact, double lar
   const RealProgram on_real = [](triad::Real q, triad::Rng& rng) -> triad::Real {
     return Program{}(q, rng);
   };
-  options.seed += 1;
+  options.seed = std::max<std::int64_t>(options.seed, 0) + 1;
   check_unbiased(triad::derivative_estimate(on_real, p, options), exact, largest_error);
 }

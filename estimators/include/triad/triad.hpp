@@ -9,5 +9,10 @@
 #include <triad/distributions/distributions.hpp>
 #include <triad/estimators/comparison.hpp>
 #include <triad/estimators/derivative.hpp>
+#include <triad/estimators/exact.hpp>
+#include <triad/estimators/expectation/empirical.hpp>
+#include <triad/estimators/expectation/reinforce.hpp>
+#include <triad/estimators/expectation/reparametrization.hpp>
+#include <triad/estimators/expectation/triple_expectation.hpp>
 #include <triad/estimators/propagate.hpp>
 #include <triad/estimators/rng.hpp>

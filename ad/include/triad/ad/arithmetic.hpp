@@ -11,7 +11,8 @@ namespace triad {
 /// Operands whose arithmetic C++ would do in floating point. Comparisons and integers alone are
 /// left to the built-in operators, so that (n + (x > 0)) / 2 still truncates.
 template <class... Ts>
-concept RealOperands = Operands<Ts...> &&((Triple<Ts> || std::floating_point<Ts>) || ...);
+concept RealOperands = Operands<Ts...> &&
+    ((Triple<Ts> || std::floating_point<Ts> || is_precise<detail::Held<Ts>>) || ...);
 
 template <class A, class B>
 requires RealOperands<A, B> TRIAD_INLINE auto operator+(const A& a, const B& b) {

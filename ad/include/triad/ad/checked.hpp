@@ -7,27 +7,44 @@
 
 namespace triad::detail {
 
-/// How an operand is kept: as its triple, or as a double.
+/// How an operand is kept: as its triple, or as its value.
 template <Operand X>
-using Stored = std::conditional_t<Constant<X>, double, NumberAmong<X>>;
+using Stored = std::conditional_t<Constant<X>, ValueAmong<X>, NumberAmong<X>>;
+
+/// The type of the result of arithmetic on these operands.
+template <Operand... Xs>
+using Common = std::conditional_t<Operands<Xs...>, NumberAmong<Xs...>, ValueAmong<Xs...>>;
+
+/// `x` without its jumps, which go to replay: for code that stale alternatives must not reach.
+template <Operand X>
+Stored<X> replay_jumps_of(const X& x) {
+  auto copy = static_cast<Stored<X>>(x);
+  if constexpr (Symbolic<X>) {
+    parts(x).jumps.for_each([](const Place& place, const auto& /*alternative*/) {
+      leave_lockstep<ValueAmong<X>>(place.lane, place.id);
+    });
+    parts(copy).jumps = {};
+  }
+  return copy;
+}
 
 template <Triple T, class Valid, class Reject>
 [[gnu::noinline]] void repair(T& x, const Valid& valid, const Reject& reject) {
   auto& p = parts(x);
   if (!all(valid(p.value))) {
-    if constexpr (is_pack<typename T::value_type>) owning_run().abandon_lanes();
-    const double first = first_lane(p.value);
+    if constexpr (is_pack<ValueAmong<T>>) owning_run().abandon_lanes();
+    const auto first = first_lane(p.value);
     if (!valid(first)) {
       if (current_run != nullptr) current_run->note_rejection();
-      reject(first);
+      reject(rounded(first));
     }
     // Other lanes may hold nonsense, from following the first lane's branches.
     x = first;
     return;
   }
   p.jumps.for_each_where([&](const auto& alternative) { return !valid(alternative); },
-                         [](const Place& place, double /*alternative*/) {
-                           owning_run().leave_lockstep(place.lane, place.id);
+                         [](const Place& place, const auto& /*alternative*/) {
+                           leave_lockstep<ValueAmong<T>>(place.lane, place.id);
                          });
   const T original = x;
   p.jumps.assign(
@@ -43,12 +60,12 @@ template <Operand X, class Valid, class Reject>
 TRIAD_INLINE Stored<X> checked(const X& x, const Valid& valid, const Reject& reject) {
   auto copy = static_cast<Stored<X>>(x);
   if constexpr (Constant<X>) {
-    if (!valid(copy)) reject(copy);
+    if (!valid(copy)) reject(rounded(copy));
   } else {
     bool sound = all(valid(value_of(copy)));
     parts(x).jumps.for_each_where(
         [&](const auto& alternative) { return !valid(alternative); },
-        [&](const Place& /*place*/, double /*alternative*/) { sound = false; });
+        [&](const Place& /*place*/, const auto& /*alternative*/) { sound = false; });
     if (!sound) [[unlikely]] {
       repair(copy, valid, reject);
     }

@@ -52,6 +52,16 @@ TRIAD_INLINE Condition<NumberAmong<Args...>> condition_of(const Test& test,
   return {std::in_place, test, operands...};
 }
 
+/// a < b, for a formula that is continuous across the comparison and so needs no guard.
+template <Operand A, Operand B>
+TRIAD_INLINE auto below(const A& a, const B& b) {
+  if constexpr (Operands<A, B>) {
+    return condition_of(std::less{}, a, b);
+  } else {
+    return value_of(a) < value_of(b);
+  }
+}
+
 template <class T>
 concept Truth = std::same_as<T, bool> ||(Symbolic<T> && !Triple<T>);
 
@@ -106,8 +116,8 @@ requires Operands<A, B> std::partial_ordering operator<=>(const A& a, const B& b
 }  // namespace triad
 
 template <class Number>
-struct fmt::formatter<triad::Condition<Number>> : formatter<triad::Snapshot> {
+struct fmt::formatter<triad::Condition<Number>> : triad::detail::TripleFormatter {
   auto format(const triad::Condition<Number>& x, format_context& context) const {
-    return formatter<triad::Snapshot>::format(triad::detail::take_snapshot(x), context);
+    return write(triad::detail::take_snapshot(x), context);
   }
 };

@@ -1,6 +1,8 @@
 // Lifts a function of values to a function of triples.
 #pragma once
 
+#include <tuple>
+
 #include <triad/ad/operand.hpp>
 #include <triad/ad/triple.hpp>
 
@@ -64,6 +66,49 @@ NumberAmong<A, B> lift(const F& f, const ByA& by_a, const ByB& by_b, const A& a,
   set_delta(y, add_deltas(partial<Value>(a, by_a, value_of(a), value_of(b), value_of(y)),
                           partial<Value>(b, by_b, value_of(a), value_of(b), value_of(y))));
   return y;
+}
+
+template <class Delta, class... Rest>
+TRIAD_INLINE auto sum_of_deltas(const Delta& first, const Rest&... rest) {
+  if constexpr (sizeof...(Rest) == 0) {
+    return first;
+  } else {
+    return add_deltas(first, sum_of_deltas(rest...));
+  }
+}
+
+/// The slope in an argument that is a whole number.
+inline constexpr auto flat = [](const auto&... /*unused*/) { return 0.0; };
+
+/// y = f(args...) on any numbers, plain ones too. `slopes` has one function (args..., y) for each
+/// argument.
+template <class F, class... Slopes, Operand... Args>
+auto apply_rule(const F& f, const std::tuple<Slopes...>& slopes, const Args&... args) {
+  using Value = ValueAmong<Args...>;
+  if constexpr (Operands<Args...>) {
+    auto y = evaluate(f, args...);
+    std::apply(
+        [&](const Slopes&... slope) {
+          set_delta(y,
+                    sum_of_deltas(partial<Value>(args, slope, value_of(args)..., value_of(y))...));
+        },
+        slopes);
+    return y;
+  } else {
+    return Value(f(Value(value_of(args))...));
+  }
+}
+
+/// f(args...), with the delta of `like`, a simpler or less exact formula with the same slopes.
+template <Operand Like, class F, Operand... Args>
+auto with_delta_of(const Like& like, const F& f, const Args&... args) {
+  if constexpr (Operands<Args...>) {
+    auto y = evaluate(f, args...);
+    set_delta(y, delta_of(like));
+    return y;
+  } else {
+    return f(ValueAmong<Args...>(value_of(args))...);
+  }
 }
 
 }  // namespace triad::detail

@@ -17,8 +17,8 @@ namespace triad::detail {
 
 /// The first lane of `x`. If others differ, the run goes on as the first and is then discarded.
 template <Lanes V>
-TRIAD_INLINE double agreed(const V& x) {
-  const double first = first_lane(x);
+TRIAD_INLINE LaneOf<V> agreed(const V& x) {
+  const auto first = first_lane(x);
   if constexpr (is_pack<V>) {
     if (!all(same_bits(x, first))) owning_run().abandon_lanes();
   }
@@ -27,21 +27,21 @@ TRIAD_INLINE double agreed(const V& x) {
 
 /// Tells the program question(x).
 template <Symbolic X, class Question>
-TRIAD_INLINE double observe(const X& x, const Question& question) {
-  double answer = agreed(question(value_of(x)));
+TRIAD_INLINE auto observe(const X& x, const Question& question) {
+  auto answer = agreed(question(value_of(x)));
   parts(x).jumps.for_each_where(
       [&, real = answer](const auto& alternative) {
         return !same_bits(question(alternative), real);
       },
-      [&](const Place& place, double alternative) {
-        RunState& run = owning_run();
-        if (place.id == run.followed_jump) {
+      [&](const Place& place, const auto& alternative) {
+        if (place.id == owning_run().followed_jump) {
           answer = question(alternative);
         } else {
-          run.leave_lockstep(place.lane, place.id);
+          leave_lockstep<ValueAmong<X>>(place.lane, place.id);
         }
       });
-  if (current_run != nullptr) current_run->trail.step(std::bit_cast<std::uint64_t>(answer));
+  if (current_run != nullptr)
+    current_run->trail.step(std::bit_cast<std::uint64_t>(rounded(answer)));
   return answer;
 }
 
@@ -62,7 +62,7 @@ TRIAD_INLINE bool observe_truth(const X& x) {
 template <std::integral I, Symbolic X>
 I observe_integer(const X& x) {
   guard_steps("a conversion to an integer", whole_part, x);
-  const double whole = observe(x, whole_part);
+  const double whole = rounded(observe(x, whole_part));
   constexpr auto lowest = static_cast<double>(std::numeric_limits<I>::min());
   constexpr auto highest = static_cast<double>(std::numeric_limits<I>::max());
   if (!(whole >= lowest && whole < highest + 1)) reject_integer(whole, lowest, highest);
@@ -94,7 +94,7 @@ void note_escape(const X& x) {
 }
 
 template <Symbolic X>
-double observe_real(const X& x) {
+auto observe_real(const X& x) {
   if (any(moves(x))) {
     if constexpr (is_pack<ValueAmong<X>>) {
       owning_run().abandon_lanes();

@@ -14,10 +14,14 @@ namespace triad {
 /// NoJumps, Pruned<K>, AllJumps or Smoothed.
 template <class Jumps, class Value>
 concept JumpsFor = requires {
-  typename Jumps::template Store<Value>;
+  typename Jumps::template Store<detail::Held<Value>>;
 };
 
-template <Lanes Value, DeltaFor<Value> Delta, JumpsFor<Value> Jumps>
+/// A double, a pack of them, or a Boost.Multiprecision number.
+template <class T>
+concept TripleValue = Lanes<detail::Held<T>> && !is_precise<T>;
+
+template <TripleValue Value, DeltaFor<Value> Delta, JumpsFor<Value> Jumps>
 class StochasticTriple;
 
 template <class Number>
@@ -60,9 +64,11 @@ concept Triple = !std::is_void_v<T> && std::same_as<T, detail::NumberAmong<T>>;
 template <class T>
 concept Symbolic = !std::is_void_v<detail::NumberAmong<T>>;
 
-/// A built-in number, or what stands in for one: an unscoped enum, an element of vector<bool>.
+/// A built-in or multiprecision number, or what stands in for one: an unscoped enum, an element of
+/// vector<bool>.
 template <class T>
-concept Constant = Plain<T> ||(!Symbolic<T> && std::is_convertible_v<const T&, double>);
+concept Constant = Plain<T> || is_precise<detail::Held<T>> ||
+    (!Symbolic<T> && std::is_convertible_v<const T&, double>);
 
 template <class T>
 concept Operand = Constant<T> || Symbolic<T>;
@@ -117,7 +123,9 @@ requires Symbolic<std::remove_const_t<T>> TRIAD_INLINE auto& parts(T& x) {
 
 template <Operand T>
 TRIAD_INLINE decltype(auto) value_of(const T& x) {
-  if constexpr (Constant<T>) {
+  if constexpr (is_precise<Held<T>>) {
+    return Held<T>(x);
+  } else if constexpr (Constant<T>) {
     return static_cast<double>(x);
   } else {
     return (parts(x).value);
@@ -146,7 +154,7 @@ TRIAD_INLINE unsigned provenance_of(const T& x) {
 template <Operand T>
 TRIAD_INLINE auto source_of(const T& x) {
   if constexpr (Constant<T>) {
-    return static_cast<double>(x);
+    return value_of(x);
   } else {
     const auto& p = parts(x);
     return Carried<decltype(p.jumps), decltype(p.value)>{p.jumps, p.value};

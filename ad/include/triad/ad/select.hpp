@@ -73,8 +73,9 @@ requires std::ranges::sized_range<Items> && Operand<std::ranges::range_value_t<I
 auto at(const Items& items, const Index& index) {
   using Item = std::ranges::range_value_t<Items>;
   const std::size_t size = std::ranges::size(items);
-  const auto item = [&](double i) -> decltype(auto) {
-    return std::ranges::begin(items)[static_cast<std::ptrdiff_t>(i)];
+  const auto item = [&](const auto& i) -> decltype(auto) {
+    return std::ranges::begin(
+        items)[static_cast<std::ptrdiff_t>(detail::rounded(detail::whole_part(i)))];
   };
   const auto in_range = [&](const auto& i) { return i > -1.0 && i < static_cast<double>(size); };
   const auto valid =
@@ -86,21 +87,21 @@ auto at(const Items& items, const Index& index) {
     using T = detail::NumberAmong<Index>;
     detail::guard_steps("the index of at", detail::whole_part, valid);
     if constexpr (Constant<Item>) {
-      return detail::evaluate_steps([&](Plain auto i) { return static_cast<double>(item(i)); },
+      return detail::evaluate_steps([&](const Single auto& i) { return detail::value_of(item(i)); },
                                     valid);
     } else {
       const auto chosen = detail::whole_part(detail::value_of(valid));
       const auto lanes = detail::to_array(chosen);
       T result = item(lanes[0]);
       for (std::uint64_t left = lane_bits(chosen != lanes[0]); left != 0;) {
-        const double i = lanes[static_cast<std::size_t>(std::countr_zero(left))];
+        const auto& i = lanes[static_cast<std::size_t>(std::countr_zero(left))];
         result = detail::blend(chosen == i, detail::as<T>(item(i)), result);
         left &= ~lane_bits(chosen == i);
       }
       auto& out = detail::parts(result);
       out.provenance |= detail::provenance_of(index) & detail::drawn;
       if constexpr (detail::holds_jumps<T>) {
-        detail::parts(valid).jumps.for_each([&](const detail::Place& place, double i) {
+        detail::parts(valid).jumps.for_each([&](const detail::Place& place, const auto& i) {
           const Item& other = item(i);
           out.jumps.put(place, detail::parts(other).jumps.under(place, detail::value_of(other)),
                         out.value);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <concepts>
 #include <iosfwd>
 #include <string>
 #include <string_view>
@@ -7,60 +9,125 @@
 
 #include <fmt/core.h>
 
+#include <triad/core/lanes.hpp>
+#include <triad/core/plain_math.hpp>
+
 namespace triad {
 
+/// A double or a Boost.Multiprecision number.
+template <class T>
+concept RealNumber = std::same_as<T, double> || Multiprecision<T>;
+
 /// With probability weight·ε, the value changes by `size`. A negative weight takes away that much.
-struct Jump {
-  double size;
-  double weight;
+template <RealNumber T>
+struct BasicJump {
+  T size;
+  T weight;
 };
 
 /// A triple that has outlived its run: plain data, with its jumps' weights filled in.
-class Snapshot {
+template <RealNumber T>
+class BasicSnapshot {
  public:
-  Snapshot() = default;
-  Snapshot(double value, double delta) : value_(value), delta_(delta) {}
+  BasicSnapshot() = default;
+  BasicSnapshot(const T& value, const T& delta) : value_(value), delta_(delta) {}
 
-  [[nodiscard]] double value() const { return value_; }
-  [[nodiscard]] double delta() const { return delta_; }
+  [[nodiscard]] T value() const { return value_; }
+  [[nodiscard]] T delta() const { return delta_; }
 
   /// One for each size, largest first.
-  [[nodiscard]] const std::vector<Jump>& jumps() const { return jumps_; }
+  [[nodiscard]] const std::vector<BasicJump<T>>& jumps() const { return jumps_; }
 
   /// Jumps of no size or no weight are left out.
-  void add(const Jump& jump);
+  void add(const BasicJump<T>& jump) {
+    if (jump.size == 0 || jump.weight == 0) return;
+    const auto at = std::partition_point(jumps_.begin(), jumps_.end(),
+                                         [&](const auto& other) { return other.size > jump.size; });
+    if (at == jumps_.end() || at->size != jump.size) {
+      jumps_.insert(at, jump);
+    } else if ((at->weight += jump.weight) == 0) {
+      jumps_.erase(at);
+    }
+  }
 
  private:
-  double value_ = 0;
-  double delta_ = 0;
-  std::vector<Jump> jumps_;
+  T value_ = 0;
+  T delta_ = 0;
+  std::vector<BasicJump<T>> jumps_;
 };
 
+using Jump = BasicJump<double>;
+using Snapshot = BasicSnapshot<double>;
+
 /// delta + Σ weight · size: one sample of the derivative of the expectation.
-double derivative_contribution(const Snapshot& triple);
+template <class T>
+T derivative_contribution(const BasicSnapshot<T>& triple) {
+  T total = triple.delta();
+  for (const auto& jump : triple.jumps()) total += jump.weight * jump.size;
+  return total;
+}
+
+namespace detail {
+
+template <Lanes V>
+using SnapshotOf = BasicSnapshot<Shown<LaneOf<V>>>;
+
+std::string format_number(double x, std::string_view specification);
+
+/// With no specification, all the digits; otherwise as the nearest double.
+template <Multiprecision T>
+std::string format_number(const T& x, std::string_view specification) {
+  return specification.empty() ? x.str() : format_number(static_cast<double>(x), specification);
+}
+
+/// The fmt specification that matches a stream's precision and notation.
+std::string number_format_of(const std::ostream& out);
+
+}  // namespace detail
 
 /// Like `29 + 0ε + (1 with probability 56.3ε)`, each number in the fmt specification given.
-std::string to_string(const Snapshot& triple, std::string_view number_format = "g");
+template <class T>
+std::string to_string(const BasicSnapshot<T>& triple, std::string_view number_format = "") {
+  const auto number = [&](const T& x) { return detail::format_number(x, number_format); };
+  std::string text = number(triple.value()) + (triple.delta() < 0 ? " - " : " + ") +
+                     number(abs(triple.delta())) + "ε";
+  for (const auto& jump : triple.jumps()) {
+    text += " + (" + number(jump.size) + " with probability " + number(jump.weight) + "ε)";
+  }
+  return text;
+}
 
-/// Uses the stream's precision and floating-point notation.
-std::ostream& operator<<(std::ostream& out, const Snapshot& triple);
+/// Doubles take the stream's precision and floating-point notation.
+template <class T>
+std::ostream& operator<<(std::ostream& out, const BasicSnapshot<T>& triple) {
+  return out << to_string(triple, Plain<T> ? detail::number_format_of(out) : "");
+}
 
-}  // namespace triad
+namespace detail {
 
 /// Takes any specification for a double, such as `{:.3f}`.
-template <>
-struct fmt::formatter<triad::Snapshot> {
-  constexpr auto parse(format_parse_context& context) {
+struct TripleFormatter {
+  constexpr auto parse(fmt::format_parse_context& context) {
     const auto* end = context.begin();
     while (end != context.end() && *end != '}') ++end;
-    if (end != context.begin()) number_format_ = {context.begin(), end};
+    number_format = {context.begin(), end};
     return end;
   }
 
-  auto format(const triad::Snapshot& triple, format_context& context) const {
-    return fmt::format_to(context.out(), "{}", triad::to_string(triple, number_format_));
+  template <class T>
+  auto write(const BasicSnapshot<T>& triple, fmt::format_context& context) const {
+    return fmt::format_to(context.out(), "{}", to_string(triple, number_format));
   }
 
- private:
-  std::string_view number_format_ = "g";
+  std::string_view number_format;
+};
+
+}  // namespace detail
+}  // namespace triad
+
+template <class T>
+struct fmt::formatter<triad::BasicSnapshot<T>> : triad::detail::TripleFormatter {
+  auto format(const triad::BasicSnapshot<T>& triple, format_context& context) const {
+    return write(triple, context);
+  }
 };

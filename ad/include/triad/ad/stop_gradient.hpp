@@ -11,10 +11,10 @@ void check_draws_can_be_stopped(bool in_lanes);
 
 }  // namespace detail
 
-/// The value of `x` as a double, without its delta and jumps. What `x` owes to a branch already
-/// taken is not in them, and still counts.
+/// The value of `x` as a plain number, without its delta and jumps. What `x` owes to a branch
+/// already taken is not in them, and still counts.
 template <Operand X>
-double stop_gradient(const X& x) {
+detail::Shown<LaneOf<detail::ValueAmong<X>>> stop_gradient(const X& x) {
   if constexpr (Symbolic<X>) {
     if ((detail::provenance_of(x) & detail::drawn) != 0)
       detail::check_draws_can_be_stopped(is_pack<detail::ValueAmong<X>>);

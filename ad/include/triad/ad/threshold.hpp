@@ -14,14 +14,23 @@ inline constexpr double infinity = std::numeric_limits<double>::infinity();
 
 enum class Hazard { noise, untracked_noise, tie, truncation };
 
+/// Whether a fault in a first derivative counts here. In lanes it is left to the scalar rerun.
+bool must_refuse(bool in_lanes);
+
 /// Refuses `operation`; in lanes, leaves that to the scalar rerun.
 void refuse_threshold(const char* operation, Hazard hazard, bool in_lanes);
+
+/// The relative error of one operation on V.
+template <Lanes V>
+LaneOf<V> rounding_unit() {
+  return Shown<LaneOf<V>>(std::numeric_limits<Shown<LaneOf<V>>>::epsilon());
+}
 
 /// Whether a delta is more than the rounding error of a computation on numbers of this size.
 template <Lanes V>
 auto beyond_rounding(const V& delta, const V& size) {
   const double scale = current_run == nullptr ? 1 : current_run->parameter_scale;
-  return !(abs(delta) * scale <= 1e-13 * size);
+  return !(abs(delta) * scale <= 450 * rounding_unit<V>() * size);
 }
 
 /// For an operation that steps as a quantity passes a threshold. `moving` has the lanes where that
@@ -53,14 +62,22 @@ TRIAD_INLINE void guard_comparison(const char* operation, const A& a, const B& b
   });
 }
 
+/// The next number after `x`, in the direction of `sign`.
+template <Single S>
+S nudged(const S& x, int sign) {
+  if constexpr (is_precise<S>) {
+    const S gap = S::is_exact ? S(0x1p-1000) : rounding_unit<S>();
+    return x + sign * gap * max(abs(x), S(1));
+  } else {
+    return std::nextafter(x, sign * std::numeric_limits<double>::max());
+  }
+}
+
 /// For a step function such as floor.
 template <class F, class X>
 TRIAD_INLINE void guard_steps(const char* operation, const F& f, const X& x) {
   guard_threshold(operation, moves(x), provenance_of(x), [&] {
-    const auto rise = [&](double v) {
-      constexpr double far = std::numeric_limits<double>::max();
-      return f(std::nextafter(v, far)) - f(std::nextafter(v, -far));
-    };
+    const auto rise = [&]<Single S>(const S& v) { return f(nudged(v, 1)) - f(nudged(v, -1)); };
     return apply_to_lanes<ValueAmong<X>>(rise, value_of(x)) != 0.0;
   });
 }
@@ -73,11 +90,12 @@ enum class Singularity { zero, pole };
 template <class A, class B = double>
 TRIAD_INLINE void note_singularity(Singularity kind, const A& a, const B& b = 0.0) {
   if constexpr (Operands<A, B> && !is_pack<ValueAmong<A, B>>) {
+    using Value = ValueAmong<A, B>;
     RunState* const run = current_run;
     if (run == nullptr || run->singular_arguments == nullptr) return;
     if (((provenance_of(a) | provenance_of(b)) & noisy) == 0 && !run->untracked_noise) return;
-    run->note_singular_argument({value_of(a) - value_of(b),
-                                 tangent<double>(delta_of(a)) - tangent<double>(delta_of(b)),
+    run->note_singular_argument({rounded(value_of(a) - value_of(b)),
+                                 rounded(tangent<Value>(delta_of(a)) - tangent<Value>(delta_of(b))),
                                  kind == Singularity::pole});
   }
 }

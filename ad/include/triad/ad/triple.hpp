@@ -24,20 +24,24 @@ namespace detail {
 
 /// The first lane of `x` as it stands. Looking changes nothing in the run.
 template <Symbolic X>
-Snapshot take_snapshot(const X& x) {
-  const double value = first_lane(value_of(x));
-  Snapshot snapshot(value, first_lane(tangent<ValueAmong<X>>(delta_of(x))));
-  parts(x).jumps.for_each([&](const Place& place, double alternative) {
+auto take_snapshot(const X& x) {
+  using Value = ValueAmong<X>;
+  const auto value = first_lane(value_of(x));
+  SnapshotOf<Value> snapshot(value, first_lane(tangent<Value>(delta_of(x))));
+  parts(x).jumps.for_each([&](const Place& place, const auto& alternative) {
     if (place.lane == 0)
-      snapshot.add({alternative - value, owning_run().ledger.weight(0, place.id)});
+      snapshot.add({alternative - value, owning_ledger<Value>().weight(0, place.id)});
   });
   return snapshot;
 }
 
 }  // namespace detail
 
-template <Lanes Value, DeltaFor<Value> Delta, JumpsFor<Value> Jumps>
+template <TripleValue Value, DeltaFor<Value> Delta, JumpsFor<Value> Jumps>
 class StochasticTriple {
+  using Held = detail::Held<Value>;
+  using Shown = detail::Shown<LaneOf<Held>>;
+
  public:
   using value_type = Value;
   using delta_type = Delta;
@@ -48,7 +52,7 @@ class StochasticTriple {
 
   template <Constant P>
   TRIAD_INLINE StochasticTriple(const P& constant) {
-    parts_.value = static_cast<double>(constant);
+    parts_.value = detail::value_of(constant);
   }
 
   /// 1 where the condition holds, and 0 where it does not.
@@ -56,7 +60,7 @@ class StochasticTriple {
       : parts_(detail::parts(condition)) {}
 
   /// value + delta·ε.
-  TRIAD_INLINE StochasticTriple(const Value& value, const Delta& delta) {
+  TRIAD_INLINE StochasticTriple(const Held& value, const detail::Held<Delta>& delta) {
     parts_.value = value;
     parts_.delta = delta;
   }
@@ -84,33 +88,33 @@ class StochasticTriple {
       /// Throws if there is a delta to lose; `stop_gradient` says that losing it is meant.
       template <std::floating_point F>
       explicit operator F() const {
-    return static_cast<F>(detail::observe_real(*this));
+    return static_cast<F>(detail::rounded(detail::observe_real(*this)));
   }
 
   /// Inside a program this is the conversion to double, so that it cannot drop a derivative unseen.
-  [[nodiscard]] double value() const {
+  [[nodiscard]] Shown value() const {
     return detail::current_run == nullptr ? detail::first_lane(parts_.value)
-                                          : static_cast<double>(*this);
+                                          : detail::observe_real(*this);
   }
 
-  [[nodiscard]] double delta() const {
-    return detail::agreed(detail::tangent<Value>(parts_.delta));
-  }
+  [[nodiscard]] Shown delta() const { return detail::agreed(detail::tangent<Held>(parts_.delta)); }
 
   /// The jumps in lockstep, with their weights as they are now.
-  [[nodiscard]] std::vector<Jump> jumps() const { return detail::take_snapshot(*this).jumps(); }
+  [[nodiscard]] std::vector<BasicJump<Shown>> jumps() const {
+    return detail::take_snapshot(*this).jumps();
+  }
 
  private:
   friend detail::Access;
 
-  detail::Parts<Value, Delta, typename Jumps::template Store<Value>> parts_;
+  detail::Parts<Held, detail::Held<Delta>, typename Jumps::template Store<Held>> parts_;
 };
 
 /// An ordinary dual number.
 using Dual = StochasticTriple<double, double, NoJumps>;
 
 template <Triple T>
-double derivative_contribution(const T& x) {
+auto derivative_contribution(const T& x) {
   return derivative_contribution(detail::take_snapshot(x));
 }
 
@@ -122,17 +126,18 @@ std::ostream& operator<<(std::ostream& out, const T& x) {
 }  // namespace triad
 
 template <class Value, class Delta, class Jumps>
-struct fmt::formatter<triad::StochasticTriple<Value, Delta, Jumps>> : formatter<triad::Snapshot> {
+struct fmt::formatter<triad::StochasticTriple<Value, Delta, Jumps>>
+    : triad::detail::TripleFormatter {
   auto format(const triad::StochasticTriple<Value, Delta, Jumps>& x,
               format_context& context) const {
-    return formatter<triad::Snapshot>::format(triad::detail::take_snapshot(x), context);
+    return write(triad::detail::take_snapshot(x), context);
   }
 };
 
 template <class Value, class Delta, class Jumps>
 struct std::hash<triad::StochasticTriple<Value, Delta, Jumps>> {
   size_t operator()(const triad::StochasticTriple<Value, Delta, Jumps>& x) const {
-    return hash<double>()(x.value());
+    return hash<double>()(static_cast<double>(x.value()));
   }
 };
 

@@ -1,4 +1,4 @@
-// Treats a double as a pack of one, so that lane logic is written once.
+// Treats a single number as a pack of one, so that lane logic is written once.
 #pragma once
 
 #include <array>
@@ -9,12 +9,9 @@
 #include <type_traits>
 
 #include <triad/core/pack.hpp>
+#include <triad/core/precise.hpp>
 
 namespace triad {
-
-/// A built-in number.
-template <class T>
-concept Plain = std::is_arithmetic_v<T>;
 
 template <class T>
 inline constexpr std::size_t lane_count = 1;
@@ -24,13 +21,27 @@ inline constexpr std::size_t lane_count<Pack<N>> = N;
 template <class T>
 inline constexpr bool is_pack = lane_count<T> > 1;
 
-/// A double or a pack of them.
+/// One real number.
 template <class T>
-concept Lanes = std::same_as<T, double> || is_pack<T>;
+concept Single = std::same_as<T, double> || is_precise<T>;
+
+/// One real number, or a pack of doubles.
+template <class T>
+concept Lanes = Single<T> || is_pack<T>;
+
+/// What one lane of V holds.
+template <Lanes V>
+using LaneOf = std::conditional_t<is_pack<V>, double, V>;
 
 template <Plain A, Plain B>
 TRIAD_INLINE constexpr std::common_type_t<A, B> select(bool c, A a, B b) {
   return c ? a : b;
+}
+template <class A, class B>
+requires(is_precise<A> && (Plain<B> || is_precise<B>)) ||
+    (Plain<A> && is_precise<B>)auto select(bool c, const A& a, const B& b) {
+  using Result = std::conditional_t<Plain<A>, B, A>;
+  return c ? Result(a) : Result(b);
 }
 TRIAD_INLINE bool any(bool c) { return c; }
 TRIAD_INLINE bool all(bool c) { return c; }
@@ -51,10 +62,10 @@ TRIAD_INLINE bool same_bits(double a, double b) {
 namespace detail {
 
 template <Lanes V>
-using LaneArray = std::array<double, lane_count<V>>;
+using LaneArray = std::array<LaneOf<V>, lane_count<V>>;
 
 template <Lanes V>
-TRIAD_INLINE void store_lanes(const V& x, double* to) {
+TRIAD_INLINE void store_lanes(const V& x, LaneOf<V>* to) {
   if constexpr (is_pack<V>) {
     x.store(to);
   } else {
@@ -63,7 +74,7 @@ TRIAD_INLINE void store_lanes(const V& x, double* to) {
 }
 
 template <Lanes V>
-TRIAD_INLINE V load_lanes(const double* from) {
+TRIAD_INLINE V load_lanes(const LaneOf<V>* from) {
   if constexpr (is_pack<V>) {
     return V::load(from);
   } else {
@@ -79,19 +90,29 @@ TRIAD_INLINE LaneArray<V> to_array(const V& x) {
 }
 
 template <Lanes V>
-TRIAD_INLINE double first_lane(const V& x) {
+TRIAD_INLINE LaneOf<V> first_lane(const V& x) {
   return to_array(x)[0];
+}
+
+/// The first lane as a double, for hashes, messages, indices and counts.
+template <Lanes V>
+TRIAD_INLINE double rounded(const V& x) {
+  return static_cast<double>(first_lane(x));
 }
 
 /// 0, 1, 2, ... in the lanes.
 template <Lanes V>
 TRIAD_INLINE V lane_numbers() {
-  static constexpr auto numbers = [] {
-    LaneArray<V> lanes{};
-    for (std::size_t i = 0; i < lanes.size(); ++i) lanes[i] = static_cast<double>(i);
-    return lanes;
-  }();
-  return load_lanes<V>(numbers.data());
+  if constexpr (is_pack<V>) {
+    static constexpr auto numbers = [] {
+      LaneArray<V> lanes{};
+      for (std::size_t i = 0; i < lanes.size(); ++i) lanes[i] = static_cast<double>(i);
+      return lanes;
+    }();
+    return V::load(numbers.data());
+  } else {
+    return 0.0;
+  }
 }
 
 template <class F>
@@ -109,14 +130,25 @@ V map_lanes(std::uint64_t chosen, const V& otherwise, const F& f, const Args&...
   return load_lanes<V>(results.data());
 }
 
-/// f(args...), on whole packs if `f` takes them and lane by lane otherwise.
+/// f(args...), on whole packs if `f` takes them and lane by lane otherwise. Lanes that all hold the
+/// same, as functions of the parameter alone do, share one call.
 template <Lanes V, class F, std::same_as<V>... Args>
 TRIAD_INLINE V apply_to_lanes(const F& f, const Args&... args) {
   if constexpr (std::invocable<const F&, const Args&...>) {
     return f(args...);
   } else {
+    static_assert(is_pack<V>, "Triad has this function for doubles only");
+    if ((all(same_bits(args, first_lane(args))) && ...))
+      return static_cast<double>(f(first_lane(args)...));
     return map_lanes((std::uint64_t{1} << lane_count<V>)-1, V(0.0), f, args...);
   }
+}
+
+/// `f`, a function of doubles, for any single numbers: for draws, whose uniforms are doubles
+/// anyway.
+template <class F>
+auto in_doubles(const F& f) {
+  return [f]<Single... S>(const S&... x) { return f(static_cast<double>(x)...); };
 }
 
 }  // namespace detail

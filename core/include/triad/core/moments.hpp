@@ -1,9 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <span>
+#include <numeric>
+#include <utility>
+
+#include <triad/core/lanes.hpp>
 
 namespace triad::detail {
 
@@ -16,16 +20,33 @@ class Moments {
 
   Moments() = default;
 
-  /// Two passes, centred on the first point: a constant gets exactly zero variance.
-  explicit Moments(std::span<const Point> points)
-      : count_(static_cast<std::int64_t>(points.size())) {
-    if (points.empty()) return;
-    Point sum{};
-    for (const Point& point : points) {
-      for (std::size_t i = 0; i < N; ++i) sum[i] += point[i] - points[0][i];
+  /// Of `count` points, whose quantity i lies in `columns[i]`. Sums are taken about the first
+  /// point, so a constant gets exactly zero variance.
+  template <Lanes V>
+  static Moments of(const std::array<const double*, N>& columns, std::size_t count) {
+    Moments moments;
+    if (count == 0) return moments;
+    for (std::size_t i = 0; i < N; ++i) moments.mean_[i] = columns[i][0];
+    Point sums{};
+    const std::size_t in_lanes = count - count % lane_count<V>;
+    moments.add_up<V>(columns, 0, in_lanes, sums);
+    moments.add_up<double>(columns, in_lanes, count, sums);
+
+    moments.count_ = static_cast<std::int64_t>(count);
+    for (std::size_t i = 0; i < N; ++i) {
+      moments.mean_[i] += sums[i] / moments.size();
+      for (std::size_t j = 0; j <= i; ++j) {
+        moments.products_[j][i] = moments.products_[i][j] -= sums[i] * sums[j] / moments.size();
+      }
     }
-    for (std::size_t i = 0; i < N; ++i) mean_[i] = points[0][i] + sum[i] / size();
-    for (const Point& point : points) add_products(point, 1);
+    return moments;
+  }
+
+  /// Becomes the moments of points whose quantity i has gained `factor` times their quantity j.
+  void shear(std::size_t i, std::size_t j, double factor) {
+    mean_[i] += factor * mean_[j];
+    for (std::size_t k = 0; k < N; ++k) products_[i][k] += factor * products_[j][k];
+    for (std::size_t k = 0; k < N; ++k) products_[k][i] += factor * products_[k][j];
   }
 
   void merge(const Moments& other) {
@@ -46,10 +67,45 @@ class Moments {
   [[nodiscard]] double covariance(std::size_t i, std::size_t j) const {
     return products_[i][j] / (size() - 1);
   }
-  [[nodiscard]] double variance(std::size_t i) const { return covariance(i, i); }
+  [[nodiscard]] double variance(std::size_t i) const { return std::max(covariance(i, i), 0.0); }
 
  private:
   [[nodiscard]] double size() const { return static_cast<double>(count_); }
+
+  template <Lanes V>
+  void add_up(const std::array<const double*, N>& columns, std::size_t from, std::size_t to,
+              Point& sums) {
+    if (from == to) return;
+    // Unrolled, so that the totals stay in registers.
+    const auto each = [](const auto& f)
+                          TRIAD_INLINE_LAMBDA { simd::unroll(std::make_index_sequence<N>(), f); };
+    std::array<V, N> firsts;
+    std::array<std::array<V, N>, N> seconds;
+    each([&](std::size_t i) TRIAD_INLINE_LAMBDA {
+      firsts[i] = 0.0;
+      each([&](std::size_t j) TRIAD_INLINE_LAMBDA { seconds[i][j] = 0.0; });
+    });
+    for (std::size_t k = from; k < to; k += lane_count<V>) {
+      std::array<V, N> x;
+      each([&](std::size_t i) TRIAD_INLINE_LAMBDA {
+        x[i] = load_lanes<V>(columns[i] + k) - mean_[i];
+        firsts[i] = firsts[i] + x[i];
+        each([&](std::size_t j) TRIAD_INLINE_LAMBDA {
+          if (j <= i) seconds[i][j] = seconds[i][j] + x[i] * x[j];
+        });
+      });
+    }
+    const auto total = [](const V& x) TRIAD_INLINE_LAMBDA {
+      const auto lanes = to_array(x);
+      return std::accumulate(lanes.begin(), lanes.end(), 0.0);
+    };
+    each([&](std::size_t i) TRIAD_INLINE_LAMBDA {
+      sums[i] += total(firsts[i]);
+      each([&](std::size_t j) TRIAD_INLINE_LAMBDA {
+        if (j <= i) products_[i][j] += total(seconds[i][j]);
+      });
+    });
+  }
 
   void add_products(const Point& point, double weight) {
     for (std::size_t i = 0; i < N; ++i) {

@@ -30,4 +30,7 @@ class ThreadTeam {
   std::unique_ptr<Arena> arena_;
 };
 
+/// Calls f(index) for each index below `count`, on at most `threads` threads.
+void for_each_index(std::size_t count, int threads, const std::function<void(std::size_t)>& f);
+
 }  // namespace triad::detail

@@ -28,6 +28,12 @@ TRIAD_INLINE Real to_unit_interval(Word bits) {
   return std::bit_cast<Real>((bits >> 12U) | 0x3ff0000000000000U) - (1 - 0x1p-53);
 }
 
+/// The uniform that a word stands for. Every draw and every coin of an estimator comes from here.
+template <Single S>
+TRIAD_INLINE S uniform_from(std::uint64_t word) {
+  return to_unit_interval<double>(word);
+}
+
 /// One independent stream in each lane of `V`.
 template <Lanes V>
 class RandomStream {
@@ -41,9 +47,15 @@ class RandomStream {
   }
 
   /// Lane i is `parent`'s substream `first + i`.
-  RandomStream(const RandomStream<double>& parent, std::uint64_t first) {
-    for (std::size_t i = 0; i < seeds_.size(); ++i)
-      seeds_[i] = derive(parent.seeds()[0], first + i);
+  TRIAD_INLINE RandomStream(const RandomStream<double>& parent, std::uint64_t first) {
+    if constexpr (is_pack<V>) {
+      const V numbers = lane_numbers<V>();
+      fill([&](std::size_t i) TRIAD_INLINE_LAMBDA {
+        return derive(parent.seeds()[0], simd::to_words<simd::Words>(numbers.part(i)) + first);
+      });
+    } else {
+      seeds_[0] = derive(parent.seeds()[0], first);
+    }
   }
 
   [[nodiscard]] const Seeds& seeds() const { return seeds_; }
@@ -58,36 +70,41 @@ class RandomStream {
       return TRIAD_BY_REGISTER(
           V, to_unit_interval<simd::Register>(scramble(words(i) + offset(position))));
     } else {
-      return to_unit_interval<double>(bits(position));
+      return uniform_from<V>(bits(position));
     }
   }
 
   /// A uniform for each pair of whole numbers, which may differ from lane to lane.
   [[nodiscard]] TRIAD_INLINE V uniform(const V& a, const V& b) const {
-    const auto draw = []<class Word, class Real>(Word seed, Real x, Real y) TRIAD_INLINE_LAMBDA {
+    const auto word = []<class Word, class Real>(Word seed, Real x, Real y) TRIAD_INLINE_LAMBDA {
       const Word offset =
           ((simd::to_words<Word>(x) << 32U) + simd::to_words<Word>(y)) * golden_gamma;
-      return to_unit_interval<Real>(scramble(seed + offset));
+      return scramble(seed + offset);
     };
     if constexpr (is_pack<V>) {
-      return TRIAD_BY_REGISTER(V, draw(words(i), a.part(i), b.part(i)));
+      return TRIAD_BY_REGISTER(
+          V, to_unit_interval<simd::Register>(word(words(i), a.part(i), b.part(i))));
     } else {
-      return draw(seeds_[0], a, b);
+      return uniform_from<V>(word(seeds_[0], rounded(a), rounded(b)));
     }
   }
 
   /// A stream unrelated to this one and to its other substreams.
   [[nodiscard]] RandomStream substream(std::uint64_t name) const {
-    Seeds seeds;
-    for (std::size_t i = 0; i < seeds.size(); ++i) seeds[i] = derive(seeds_[i], name);
-    return RandomStream(seeds.data());
+    RandomStream stream;
+    if constexpr (is_pack<V>) {
+      stream.fill([&](std::size_t i) TRIAD_INLINE_LAMBDA { return derive(words(i), name); });
+    } else {
+      stream.seeds_[0] = derive(seeds_[0], name);
+    }
+    return stream;
   }
 
  private:
-  static std::uint64_t offset(std::uint64_t position) { return (position + 1) * golden_gamma; }
+  TRIAD_INLINE static auto offset(auto position) { return (position + 1) * golden_gamma; }
 
   // The mask keeps the seeds of substreams apart from the parent's own output.
-  static std::uint64_t derive(std::uint64_t seed, std::uint64_t name) {
+  TRIAD_INLINE static auto derive(auto seed, auto name) {
     return scramble((seed ^ 0x6a09e667f3bcc908U) + offset(name));
   }
 
@@ -95,6 +112,13 @@ class RandomStream {
     simd::Words words;
     std::memcpy(&words, &seeds_[part * simd::width], sizeof words);
     return words;
+  }
+
+  TRIAD_INLINE void fill(const auto& words_of_part) {
+    V::each([&](std::size_t i) TRIAD_INLINE_LAMBDA {
+      const simd::Words part = words_of_part(i);
+      std::memcpy(&seeds_[i * simd::width], &part, sizeof part);
+    });
   }
 
   Seeds seeds_{};

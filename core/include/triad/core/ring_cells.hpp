@@ -17,7 +17,7 @@ template <Lanes V>
 class RingCells {
  public:
   /// `rows` is a power of two. Any row numbers are safe; whole ones below 2^52 wrap around.
-  TRIAD_INLINE RingCells(double* ring, std::uint64_t rows, const V& row_numbers) : ring_(ring) {
+  TRIAD_INLINE RingCells(LaneOf<V>* ring, std::uint64_t rows, const V& row_numbers) : ring_(ring) {
     if constexpr (is_pack<V>) {
       V::each([&](std::size_t i) TRIAD_INLINE_LAMBDA {
         const auto starts =
@@ -25,7 +25,7 @@ class RingCells {
         std::memcpy(&starts_[i * simd::width], &starts, sizeof starts);
       });
     } else {
-      starts_[0] = simd::to_words<std::uint64_t>(row_numbers) & (rows - 1);
+      starts_[0] = simd::to_words<std::uint64_t>(rounded(row_numbers)) & (rows - 1);
     }
   }
 
@@ -44,7 +44,7 @@ class RingCells {
   }
 
  private:
-  [[nodiscard]] TRIAD_INLINE double& cell(std::size_t lane) const {
+  [[nodiscard]] TRIAD_INLINE LaneOf<V>& cell(std::size_t lane) const {
     return ring_[starts_[lane] + lane];
   }
 
@@ -55,7 +55,7 @@ class RingCells {
         simd::Words{std::bit_cast<std::uint64_t>(cell(first + I))...});
   }
 
-  double* ring_;
+  LaneOf<V>* ring_;
   std::array<std::uint64_t, lane_count<V>> starts_;
 };
 

@@ -1,19 +1,20 @@
 #pragma once
 
-#include <triad/distributions/distribution.hpp>
+#include <triad/distributions/univariate.hpp>
 
 namespace triad {
 
 /// 1 with probability p, and otherwise 0.
 template <Operand P>
-class Bernoulli : public detail::Densities<Bernoulli<P>> {
+class Bernoulli : public detail::Univariate<Bernoulli<P>, P> {
  public:
   static constexpr const char* name = "Bernoulli";
-  static constexpr bool discrete = true;
-  using Number = detail::NumberAmong<P>;
+  static constexpr DrawKind kind = DrawKind::discrete;
 
-  TRIAD_INLINE explicit Bernoulli(const P& p)
-      : p_(detail::checked(p, detail::is_probability, Requirement{name, "p", "in [0, 1]"})) {}
+  TRIAD_INLINE explicit Bernoulli(const P& p) : p_(detail::probability(p, name, "p")) {}
+
+  [[nodiscard]] auto mean() const { return p_; }
+  [[nodiscard]] auto variance() const { return p_ * (1 - p_); }
 
   template <Lanes V>
   [[nodiscard]] TRIAD_INLINE Outcome<V> invert(const V& u) const {
@@ -32,14 +33,16 @@ class Bernoulli : public detail::Densities<Bernoulli<P>> {
     emit(1.0 - x, (1.0 - 2.0 * x) * detail::change_in<V>(p_));
   }
 
-  [[nodiscard]] auto supports(const auto& x) const { return (x == 0) | (x == 1); }
-  [[nodiscard]] TRIAD_INLINE auto log_kernel(const auto& x) const {
-    return log(x * p_ + (1 - x) * (1 - p_));
-  }
+  static double highest() { return 1; }
+  [[nodiscard]] TRIAD_INLINE auto mass(const auto& x) const { return x * p_ + (1 - x) * (1 - p_); }
+  [[nodiscard]] auto cumulative(const auto& /*x*/) const { return 1 - p_; }
+  [[nodiscard]] TRIAD_INLINE auto log_kernel(const auto& x) const { return log(mass(x)); }
 
   [[nodiscard]] auto support_moves() const {
     return detail::leaves_certainty<detail::ValueAmong<P>>(p_);
   }
+
+  [[nodiscard]] auto converted(const auto& f) const { return triad::Bernoulli(f(p_)); }
 
  private:
   template <Lanes V>

@@ -1,29 +1,27 @@
 #pragma once
 
+#include <tuple>
+
+#include <triad/core/incomplete_functions.hpp>
+#include <triad/distributions/count_formulas.hpp>
 #include <triad/distributions/count_mass.hpp>
 #include <triad/distributions/count_search.hpp>
-#include <triad/distributions/distribution.hpp>
+#include <triad/distributions/univariate.hpp>
 
 namespace triad {
 
-/// The successes in n trials of probability p. n may jump, but being whole it cannot have a delta.
+/// The successes in n trials of probability p.
 template <Operand N, Operand P>
-class Binomial : public detail::Densities<Binomial<N, P>> {
+class Binomial : public detail::Univariate<Binomial<N, P>, N, P> {
  public:
   static constexpr const char* name = "Binomial";
-  static constexpr bool discrete = true;
-  using Number = detail::NumberAmong<N, P>;
+  static constexpr DrawKind kind = DrawKind::discrete;
 
   Binomial(const N& n, const P& p)
-      : n_(detail::checked(
-            n,
-            [](const auto& k) { return k >= 0.0 && k <= detail::largest_count && k == floor(k); },
-            Requirement{name, "n", "a whole number in [0, 2^52]"})),
-        p_(detail::checked(p, detail::is_probability, Requirement{name, "p", "in [0, 1]"})) {
-    const auto moving = detail::moves(n_);
-    detail::guard_threshold("Binomial's whole number n", moving, detail::settled,
-                            [&] { return moving; });
-  }
+      : n_(detail::count(n, name, "n")), p_(detail::probability(p, name, "p")) {}
+
+  [[nodiscard]] auto mean() const { return n_ * p_; }
+  [[nodiscard]] auto variance() const { return n_ * p_ * (1 - p_); }
 
   template <Lanes V>
   [[nodiscard]] Outcome<V> invert(const V& u) const {
@@ -40,7 +38,7 @@ class Binomial : public detail::Densities<Binomial<N, P>> {
     jumps.assign(x, redraw, detail::SlotNumber{}, detail::source_of(n_), detail::source_of(p_));
   }
 
-  // n has a delta only under smoothing.
+  // n has a delta only under a biased method.
   template <Lanes V>
   void newborn_jumps(const V& x, const auto& emit) const {
     const V change = detail::change_in<V>(p_);
@@ -49,7 +47,28 @@ class Binomial : public detail::Densities<Binomial<N, P>> {
     if constexpr (Symbolic<P>) emit(x - 1.0, -x * change);
   }
 
-  [[nodiscard]] auto supports(const auto& x) const { return detail::is_count(x) & (x <= n_); }
+  [[nodiscard]] auto highest() const { return n_; }
+
+  [[nodiscard]] auto mass(const auto& x) const {
+    const auto by_p = []<Single S>(const S& k, const S& n, const S& p, const S& /*y*/) {
+      return n * (chance(k - 1, n - 1, p) - chance(k, n - 1, p));
+    };
+    return detail::apply_rule(chance, std::tuple(detail::flat, detail::flat, by_p), x, n_, p_);
+  }
+
+  [[nodiscard]] auto cumulative(const auto& x) const {
+    const auto sum = []<Single S>(const S& k, const S& n, const S& p) -> S {
+      if constexpr (is_precise<S>) {
+        return detail::sum_to(k, [&](const S& i) { return chance(i, n, p); });
+      } else {
+        return k < n ? 1 - detail::beta_inc(k + 1, n - k, p) : 1;
+      }
+    };
+    const auto by_p = []<Single S>(const S& k, const S& n, const S& p, const S& /*y*/) {
+      return -n * chance(k, n - 1, p);
+    };
+    return detail::apply_rule(sum, std::tuple(detail::flat, detail::flat, by_p), x, n_, p_);
+  }
 
   [[nodiscard]] auto log_kernel(const auto& x) const {
     return detail::times_log(x, log(p_)) + detail::times_log(n_ - x, log1p(-p_));
@@ -64,7 +83,18 @@ class Binomial : public detail::Densities<Binomial<N, P>> {
     return V(detail::value_of(n_)) > 0.0 && detail::leaves_certainty<V>(p_);
   }
 
+  [[nodiscard]] auto converted(const auto& f) const { return triad::Binomial(f(n_), f(p_)); }
+
  private:
+  static constexpr auto chance = []<Single S>(const S& k, const S& n, const S& p) -> S {
+    if (k < 0 || k > n) return 0;
+    if constexpr (is_precise<S>) {
+      return detail::binomial_coefficient(n, k) * pow(p, k) * pow(1 - p, n - k);
+    } else {
+      return exp(detail::binomial_log_mass(k, n, p));
+    }
+  };
+
   // Counts whichever of successes and failures is rarer.
   template <Lanes V>
   static Outcome<V> invert(const V& u, const V& n, const V& p) {
@@ -74,16 +104,16 @@ class Binomial : public detail::Densities<Binomial<N, P>> {
     const auto large = n * rare > detail::largest_mean_searched;
     const V trials = select(large, 0.0, n);
     const V odds = rare / (1.0 - rare);
-    auto x = detail::search_from_zero<V>(v, exp(trials * log1p(-rare)), [&](double k) {
-      return (trials - (k - 1)) * (odds * (1 / k));
-    });
-    detail::invert_lanes(x, large, detail::invert_large_binomial, v, n, rare);
+    auto x = detail::search_from_zero<V>(
+        v, detail::complement_power(rare, trials),
+        [&](const auto& k) { return (trials - (k - 1)) * (odds * (1 / k)); });
+    detail::invert_lanes(x, large, detail::in_doubles(&detail::invert_large_binomial), v, n, rare);
     return {select(mirrored, n - x.value, x.value), select(mirrored, 1.0 - x.high, x.low),
             select(mirrored, 1.0 - x.low, x.high)};
   }
 
-  detail::Stored<N> n_;
-  detail::Stored<P> p_;
+  detail::Kept<N, P> n_;
+  detail::Kept<P, N> p_;
 };
 
 }  // namespace triad

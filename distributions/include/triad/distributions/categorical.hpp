@@ -4,40 +4,33 @@
 #include <array>
 #include <cstddef>
 #include <initializer_list>
-#include <memory>
 #include <ranges>
 #include <span>
 
-#include <boost/container/small_vector.hpp>
-
-#include <triad/distributions/distribution.hpp>
+#include <triad/distributions/count_search.hpp>
+#include <triad/distributions/univariate.hpp>
+#include <triad/distributions/weights.hpp>
 
 namespace triad {
 
-/// An index from 0, with probability proportional to its weight. W is double or a triple.
+/// An index from 0, with probability proportional to its weight. W is a plain number or a triple.
 template <Operand W>
-class Categorical : public detail::Densities<Categorical<W>> {
+class Categorical : public detail::Univariate<Categorical<W>, W> {
  public:
   static constexpr const char* name = "Categorical";
-  static constexpr bool discrete = true;
-  using Number = detail::NumberAmong<W>;
+  static constexpr DrawKind kind = DrawKind::discrete;
 
   template <std::ranges::input_range Weights>
   requires Operand<std::ranges::range_value_t<Weights>>
   explicit Categorical(Weights&& weights) {  // NOLINT(bugprone-forwarding-reference-overload)
-    W total = 0.0;
     for (const auto& weight : weights) {
-      probabilities_.push_back(
-          detail::checked(detail::as<W>(weight), detail::is_non_negative,
-                          Requirement{name, "a weight", "finite and at least 0"}));
-      total = total + probabilities_.back();
-      cdf_.push_back(total);
+      weights_.push_back(detail::non_negative(detail::as<W>(weight), name, "a weight"));
+      total_ = total_ + weights_.back();
+      cdf_.push_back(total_);
     }
-    if (cdf_.empty()) Requirement{name, "the number of weights", "at least 1"}(0);
-    total = detail::checked(total, detail::is_positive,
-                            Requirement{name, "the sum of the weights", "finite and above 0"});
-    for (W& probability : probabilities_) probability = probability / total;
-    for (W& sum : cdf_) sum = sum / total;
+    detail::require_some(name, "the number of weights", cdf_.size());
+    total_ = detail::positive(total_, name, "the sum of the weights");
+    for (W& sum : cdf_) sum = sum / total_;
   }
 
   Categorical(std::initializer_list<W> weights)
@@ -46,6 +39,13 @@ class Categorical : public detail::Densities<Categorical<W>> {
   template <Operand... Weights>
   requires(sizeof...(Weights) > 1) explicit Categorical(const Weights&... weights)
       : Categorical(std::array<W, sizeof...(Weights)>{W(weights)...}) {}
+
+  [[nodiscard]] W mean() const {
+    return average([](double index) { return index; });
+  }
+  [[nodiscard]] W variance() const {
+    return average([centre = mean()](double index) { return (index - centre) * (index - centre); });
+  }
 
   template <Lanes V>
   [[nodiscard]] Outcome<V> invert(const V& u) const {
@@ -60,7 +60,7 @@ class Categorical : public detail::Densities<Categorical<W>> {
     } else {
       Outcome<V> x{0.0, 0.0, 0.0};
       detail::invert_lanes(
-          x, u >= 0.0, [&](double one) { return bisect(one); }, u);
+          x, u >= 0.0, [&](const auto& one) { return bisect(one); }, u);
       return x;
     }
   }
@@ -83,39 +83,52 @@ class Categorical : public detail::Densities<Categorical<W>> {
 
   template <Lanes V>
   void newborn_jumps(const V& x, const auto& emit) const {
-    for (std::size_t j = 0; j < probabilities_.size(); ++j) {
+    const V scale = 1.0 / detail::value_of(total_);
+    const V growth = detail::change_in<V>(total_) * scale;
+    for (std::size_t j = 0; j < weights_.size(); ++j) {
       const V outcome = static_cast<double>(j);
-      emit(outcome, select(x == outcome, 0.0, detail::change_in<V>(probabilities_[j])));
+      const V change = detail::change_in<V>(weights_[j]) - growth * detail::value_of(weights_[j]);
+      emit(outcome, select(x == outcome, 0.0, change * scale));
     }
   }
 
-  [[nodiscard]] auto supports(const auto& x) const {
-    return detail::is_count(x) & (x < static_cast<double>(cdf_.size()));
-  }
-  [[nodiscard]] auto log_kernel(const auto& x) const {
-    return log(at(probabilities_, select(supports(x), x, 0.0)));
-  }
+  [[nodiscard]] double highest() const { return static_cast<double>(cdf_.size() - 1); }
+  [[nodiscard]] auto mass(const auto& x) const { return at(weights_, x) / total_; }
+  [[nodiscard]] auto cumulative(const auto& x) const { return at(cdf_, x); }
+  [[nodiscard]] auto log_kernel(const auto& x) const { return log(mass(x)); }
+  [[nodiscard]] auto log_inside(const auto& x) const { return log(this->density(x)); }
 
   [[nodiscard]] bool support_moves() const {
-    return std::any_of(probabilities_.begin(), probabilities_.end(), [](const W& probability) {
-      return any(detail::moves(probability) && detail::value_of(probability) == 0.0);
+    return std::any_of(weights_.begin(), weights_.end(), [](const W& weight) {
+      return any(detail::moves(weight) && detail::value_of(weight) == 0.0);
     });
+  }
+
+  [[nodiscard]] auto converted(const auto& f) const {
+    return Categorical<decltype(f(total_))>(detail::map_numbers(weights_, f));
   }
 
  private:
   // The last cumulative probability is exactly 1, which no uniform reaches.
-  [[nodiscard]] Outcome<double> bisect(double u) const {
+  template <Single S>
+  [[nodiscard]] Outcome<S> bisect(const S& u) const {
     const auto above = std::partition_point(
         cdf_.begin(), cdf_.end() - 1, [&](const W& cdf) { return detail::value_of(cdf) <= u; });
-    const double low = above == cdf_.begin() ? 0 : detail::value_of(above[-1]);
+    const S low = above == cdf_.begin() ? S(0) : S(detail::value_of(above[-1]));
     return {static_cast<double>(above - cdf_.begin()), low, detail::value_of(*above)};
   }
 
-  // std::allocator, because Boost's own ignores a pack's alignment.
-  using Table = boost::container::small_vector<W, 16, std::allocator<W>>;
+  [[nodiscard]] W average(const auto& f) const {
+    W sum = 0.0;
+    for (std::size_t j = 0; j < weights_.size(); ++j) {
+      sum = sum + weights_[j] * f(static_cast<double>(j));
+    }
+    return sum / total_;
+  }
 
-  Table probabilities_;
-  Table cdf_;
+  detail::Table<W> weights_;
+  detail::Table<W> cdf_;
+  W total_ = 0.0;
 };
 
 template <std::ranges::input_range Weights>
@@ -125,7 +138,6 @@ template <Operand W>
 Categorical(std::initializer_list<W>) -> Categorical<detail::Stored<W>>;
 
 template <Operand... Weights>
-Categorical(const Weights&...)
-    -> Categorical<detail::Stored<decltype((0.0 + ... + std::declval<Weights>()))>>;
+Categorical(const Weights&...) -> Categorical<detail::Common<Weights...>>;
 
 }  // namespace triad

@@ -2,8 +2,6 @@
 // their digits for large n.
 #pragma once
 
-#include <triad/ad/lift.hpp>
-
 namespace triad::detail {
 
 double poisson_log_mass(double x, double rate);
@@ -20,17 +18,5 @@ double hypergeometric_log_mass(double x, double successes, double failures, doub
 
 /// x log(x / mean) + mean - x, for mean = x + gap, without cancellation.
 double half_deviance(double x, double gap);
-
-/// f(args...), with the delta of `kernel`, which differs from it by a constant.
-template <class Kernel, class F, class... Args>
-auto with_delta_of(const Kernel& kernel, const F& f, const Args&... args) {
-  if constexpr (Operands<Args...>) {
-    auto y = evaluate(f, args...);
-    set_delta(y, delta_of(kernel));
-    return y;
-  } else {
-    return f(args...);
-  }
-}
 
 }  // namespace triad::detail

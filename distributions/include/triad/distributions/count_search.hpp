@@ -2,18 +2,39 @@
 // and a search from an asymptotic guess, lane by lane, once it is not.
 #pragma once
 
+#include <cstddef>
+
 #include <triad/distributions/distribution.hpp>
 
 namespace triad::detail {
 
 inline constexpr double largest_mean_searched = 256;
 
+/// Replaces the mask's lanes of `x` with invert(arguments...), lane by lane.
+template <Lanes V, class LaneMask, class Invert, class... Args>
+void invert_lanes(Outcome<V>& x, const LaneMask& mask, const Invert& invert,
+                  const Args&... arguments) {
+  if (!any(mask)) return;
+  auto values = to_array(x.value);
+  auto lows = to_array(x.low);
+  auto highs = to_array(x.high);
+  [&](const auto&... lanes) {
+    for_each_bit(lane_bits(mask), [&](std::size_t i) {
+      const auto one = invert(lanes[i]...);
+      values[i] = one.value;
+      lows[i] = one.low;
+      highs[i] = one.high;
+    });
+  }(to_array(arguments)...);
+  x = {load_lanes<V>(values.data()), load_lanes<V>(lows.data()), load_lanes<V>(highs.data())};
+}
+
 /// `mass` is P(0), and ratio(k) is P(k) / P(k - 1).
 template <Lanes V, class Ratio>
 Outcome<V> search_from_zero(const V& u, V mass, const Ratio& ratio) {
   Outcome<V> x{0.0, 0.0, mass};
   for (int k = 1;; ++k) {
-    mass = mass * ratio(static_cast<double>(k));
+    mass = mass * ratio(LaneOf<V>(k));
     const V next = x.high + mass;
     // The sum can stall just short of 1, and so of u.
     const auto further = u >= x.high && next > x.high;

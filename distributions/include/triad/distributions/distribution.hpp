@@ -1,14 +1,15 @@
-// What the estimators ask of a distribution. Every draw is by inversion of one uniform, so that
+// What the estimators ask of a distribution. Draws are by inversion wherever they can be, so that
 // draws with nearby parameters stay close.
 #pragma once
 
 #include <concepts>
-#include <cstddef>
+#include <type_traits>
 
 #include <triad/ad/ad.hpp>
-#include <triad/ad/checked.hpp>
 
 namespace triad {
+
+enum class DrawKind { discrete, continuous, composite, sampled };
 
 /// A discrete draw, and the interval [F(value - 1), F(value)) of the uniforms that give it.
 template <Lanes V>
@@ -19,67 +20,124 @@ struct Outcome {
 };
 
 template <class D>
-concept DistributionBase = requires(const D& d, double x) {
+concept Distribution = requires {
   { D::name } -> std::convertible_to<const char*>;
-  { D::discrete } -> std::convertible_to<bool>;
+  { D::kind } -> std::convertible_to<DrawKind>;
   /// The triple type among the parameters, or void if all are plain.
   typename D::Number;
-  /// The part of the log density that depends on the parameters, for x in the support.
-  d.log_kernel(x);
-  /// The lanes in which the parameters' deltas bring new outcomes into the support.
-  d.support_moves();
 };
 
-/// Has these, where u and x are doubles or packs:
-///   invert(u)                 the Outcome
-///   follow(jumps, x, turned)  assigns the draw's jumps from the parameters', inverting
-///   turned(slot) newborn_jumps(x, emit)    calls emit(outcome, weight) for each jump that the
-///   deltas give
+/// A whole number. With u and x single numbers or packs, it has
+///   invert(u)                  the Outcome
+///   follow(jumps, x, turned)   assigns the draw's jumps from the parameters', inverting
+///   turned(slot) newborn_jumps(x, emit)     calls emit(outcome, weight) for each jump that the
+///   deltas give lowest(), highest()        the ends of the support mass(x)                    the
+///   probability, with its slope even where it is 0
 template <class D>
-concept DiscreteDistribution = DistributionBase<D> && D::discrete;
+concept DiscreteDistribution = Distribution<D> && D::kind == DrawKind::discrete;
 
-/// A draw is transform(noise(u)), where the noise does not depend on the parameters.
+/// A draw is transform(noise), where the noise comes from base(), which is free of the parameters.
+/// If the noise is a function of one uniform, the static noise(u) is that function.
 template <class D>
-concept ContinuousDistribution = DistributionBase<D> && requires(const D& d, double u) {
-  d.transform(D::noise(u));
-};
+concept ContinuousDistribution = Distribution<D> && D::kind == DrawKind::continuous;
 
+/// draw(source) builds a draw from those of source.sample(other distribution).
 template <class D>
-concept Distribution = DiscreteDistribution<D> || ContinuousDistribution<D>;
+concept CompositeDistribution = Distribution<D> && D::kind == DrawKind::composite;
+
+/// Called on a generator, it gives plain numbers, of which score(x) is the score.
+template <class D>
+concept SampledDistribution = Distribution<D> && D::kind == DrawKind::sampled;
 
 namespace detail {
 
-/// Builds the densities from a distribution's `supports` and `log_inside`.
+/// REINFORCE needs
+///   log_kernel(x)      the part of the log density that depends on the parameters, in the support
+///   support_moves()    the lanes in which the deltas bring new outcomes into the support
 template <class D>
-class Densities {
- public:
-  /// -∞ outside the support.
-  template <Operand X>
-  [[nodiscard]] auto log_density(const X& x) const {
-    const auto& self = static_cast<const D&>(*this);
-    const Stored<X> at = x;
-    return select(self.supports(at), self.log_inside(at), -infinity);
-  }
-
-  /// The probability of x, for a discrete distribution.
-  template <Operand X>
-  [[nodiscard]] auto density(const X& x) const {
-    return exp(log_density(x));
-  }
-
-  /// The log density inside the support, for a distribution whose kernel is all of it.
-  [[nodiscard]] auto log_inside(const auto& x) const {
-    return static_cast<const D&>(*this).log_kernel(x);
-  }
+concept Scored = requires(const D& d) {
+  d.support_moves();
 };
 
-template <class X>
-auto is_count(const X& x) {
-  return (x >= 0) & (x == floor(x));
+/// Rounding a draw can lose its score, as when a Gamma draw underflows. Such a distribution splits
+/// its transform into outcome(latent(noise)), and has the latent_kernel of the exact inner value.
+template <class D>
+concept HasLatent = requires {
+  requires D::has_latent;
+};
+
+template <class D, class Noise>
+TRIAD_INLINE auto latent_of(const D& d, const Noise& noise) {
+  if constexpr (HasLatent<D>) {
+    return d.latent(noise);
+  } else {
+    return d.transform(noise);
+  }
+}
+
+template <class D, class Latent>
+TRIAD_INLINE auto outcome_of(const D& d, const Latent& latent) {
+  if constexpr (HasLatent<D>) {
+    return d.outcome(latent);
+  } else {
+    return latent;
+  }
+}
+
+template <class D, class Latent>
+TRIAD_INLINE auto score_of(const D& d, const Latent& latent) {
+  if constexpr (HasLatent<D>) {
+    return delta_of(d.latent_kernel(latent));
+  } else {
+    return delta_of(d.log_kernel(latent));
+  }
+}
+
+/// The noise of a continuous draw. `source` has sample(distribution), and noise(f), which is f of
+/// its next uniform.
+template <ContinuousDistribution D, class Source>
+TRIAD_INLINE auto draw_noise(const D& d, Source& source) {
+  if constexpr (requires { D::noise(0.5); }) {
+    return source.noise([]<Lanes V>(const V& u) TRIAD_INLINE_LAMBDA -> V {
+      if constexpr (is_precise<V>) {
+        return D::noise(rounded(u));
+      } else {
+        return D::noise(u);
+      }
+    });
+  } else {
+    return source.sample(d.base());
+  }
+}
+
+/// What a distribution with these parameters computes in.
+template <Operand... Parameters>
+struct Parametrised {
+  using Number = NumberAmong<Parameters...>;
+  using Value = ValueAmong<Parameters...>;
+};
+
+/// How parameter X is kept. A constant takes the precision of the others.
+template <Operand X, Operand... Others>
+using Kept = std::conditional_t<Constant<X>, LaneOf<ValueAmong<X, Others...>>, Stored<X>>;
+
+/// `d`, computing to the precision of V. A distribution's converted(f) is itself with f of each
+/// parameter.
+template <Lanes V, class D>
+TRIAD_INLINE decltype(auto) widened(const D& d) {
+  const auto widen = [](const auto& parameter) { return V(parameter); };
+  if constexpr (requires {
+                  requires is_precise<V> && std::same_as<typename D::Value, double>;
+                  d.converted(widen);
+                }) {
+    return d.converted(widen);
+  } else {
+    return (d);
+  }
 }
 
 /// count × log_chance, where no count of an impossible event is possible.
-template <class Count, class LogChance>
+template <Operand Count, Operand LogChance>
 TRIAD_INLINE auto times_log(const Count& count, const LogChance& log_chance) {
   return select(count == 0, 0.0, count * log_chance);
 }
@@ -90,39 +148,7 @@ TRIAD_INLINE V change_in(const P& parameter) {
   return tangent<V>(delta_of(parameter));
 }
 
-/// The lanes in which a probability leaves 0 or 1. One that has only rounded to 1, as 1 - exp(-50)
-/// does, moves too little to matter.
-template <Lanes V, Operand P>
-auto leaves_certainty(const P& p) {
-  const V value = value_of(p);
-  return (value == 0.0 || value == 1.0) && beyond_rounding<V>(change_in<V>(p), value);
-}
-
-/// Replaces the mask's lanes of `x` with invert(arguments...).
-template <Lanes V, class LaneMask, class Invert, class... Args>
-void invert_lanes(Outcome<V>& x, const LaneMask& mask, const Invert& invert,
-                  const Args&... arguments) {
-  if (!any(mask)) return;
-  auto values = to_array(x.value);
-  auto lows = to_array(x.low);
-  auto highs = to_array(x.high);
-  for_each_bit(lane_bits(mask), [&](std::size_t i) {
-    const Outcome<double> one = invert(to_array(arguments)[i]...);
-    values[i] = one.value;
-    lows[i] = one.low;
-    highs[i] = one.high;
-  });
-  x = {load_lanes<V>(values.data()), load_lanes<V>(lows.data()), load_lanes<V>(highs.data())};
-}
-
-// Parameter checks, written so that NaN fails them.
-inline constexpr auto is_finite = [](const auto& x) { return abs(x) < infinity; };
-inline constexpr auto is_non_negative = [](const auto& x) { return x >= 0.0 && x < infinity; };
-inline constexpr auto is_positive = [](const auto& x) { return x > 0.0 && x < infinity; };
-inline constexpr auto is_probability = [](const auto& p) { return p >= 0.0 && p <= 1.0; };
-
-/// Counts stay well below 2^53, past which a double cannot tell x + 1 from x.
-inline constexpr double largest_count = 0x1p52;
+[[noreturn]] void refuse_moving_support(const char* distribution);
 
 }  // namespace detail
 }  // namespace triad

@@ -1,55 +1,43 @@
 #pragma once
 
-#include <numbers>
-
-#include <triad/distributions/distribution.hpp>
+#include <triad/distributions/location_scale.hpp>
 #include <triad/distributions/normal_quantile.hpp>
 
 namespace triad {
+namespace detail {
 
-template <Operand Mean, Operand Sd>
-class Normal : public detail::Densities<Normal<Mean, Sd>> {
- public:
+struct StandardNormal {
   static constexpr const char* name = "Normal";
-  static constexpr bool discrete = false;
-  using Number = detail::NumberAmong<Mean, Sd>;
+  static constexpr const char* location = "mean";
+  static constexpr const char* scale = "sd";
 
-  /// With an sd of 0 every draw is the mean, and there is no density.
-  Normal(const Mean& mean, const Sd& sd)
-      : mean_(detail::checked(mean, detail::is_finite, Requirement{name, "mean", "finite"})),
-        sd_(detail::checked(sd, detail::is_non_negative,
-                            Requirement{name, "sd", "finite and at least 0"})) {}
+  TRIAD_INLINE static auto quantile(const auto& u) { return normal_quantile(u); }
+  TRIAD_INLINE static auto log_kernel(const auto& z) { return -0.5 * z * z; }
+
+  template <Operand Z>
+  static auto cdf(const Z& z) {
+    return erfc(-z / sqrt(LaneOf<ValueAmong<Z>>(2))) / 2;
+  }
 
   template <Lanes V>
-  static V noise(const V& u) {
-    return detail::normal_quantile(u);
+  static LaneOf<V> log_constant() {
+    return -log(2 * pi<V>()) / 2;
   }
-
-  [[nodiscard]] auto transform(const auto& z) const { return mean_ + sd_ * z; }
-
-  [[nodiscard]] bool supports(const auto& /*x*/) const {
-    detail::checked(sd_, detail::is_positive, Requirement{"Normal's density", "sd", "above 0"});
-    return true;
+  template <Lanes V>
+  static LaneOf<V> mean() {
+    return 0;
   }
-
-  [[nodiscard]] auto log_kernel(const auto& x) const {
-    const auto z = (x - mean_) / sd_;
-    return -0.5 * z * z - log(sd_);
+  template <Lanes V>
+  static LaneOf<V> variance() {
+    return 1;
   }
+};
 
-  [[nodiscard]] auto log_inside(const auto& x) const {
-    return log_kernel(x) - 0.5 * log(2 * std::numbers::pi);
-  }
+}  // namespace detail
 
-  [[nodiscard]] auto support_moves() const {
-    using V = detail::ValueAmong<Mean, Sd>;
-    return V(detail::value_of(sd_)) == 0.0 &&
-           (detail::change_in<V>(mean_) != 0.0 || detail::change_in<V>(sd_) != 0.0);
-  }
-
- private:
-  detail::Stored<Mean> mean_;
-  detail::Stored<Sd> sd_;
+template <Operand Mean, Operand Sd>
+struct Normal : detail::LocationScale<detail::StandardNormal, Mean, Sd> {
+  TRIAD_INLINE Normal(const Mean& mean, const Sd& sd) : Normal::LocationScale(mean, sd) {}
 };
 
 }  // namespace triad

@@ -1,23 +1,28 @@
 #pragma once
 
+#include <tuple>
+
+#include <triad/core/incomplete_functions.hpp>
+#include <triad/distributions/count_formulas.hpp>
 #include <triad/distributions/count_mass.hpp>
 #include <triad/distributions/count_search.hpp>
-#include <triad/distributions/distribution.hpp>
+#include <triad/distributions/univariate.hpp>
 
 namespace triad {
 
 /// A count with mean `rate`.
 template <Operand Rate>
-class Poisson : public detail::Densities<Poisson<Rate>> {
+class Poisson : public detail::Univariate<Poisson<Rate>, Rate> {
  public:
   static constexpr const char* name = "Poisson";
-  static constexpr bool discrete = true;
-  using Number = detail::NumberAmong<Rate>;
+  static constexpr DrawKind kind = DrawKind::discrete;
 
   explicit Poisson(const Rate& rate)
-      : rate_(detail::checked(
-            rate, [](const auto& r) { return r >= 0.0 && r <= detail::largest_count; },
-            Requirement{name, "rate", "in [0, 2^52]"})) {}
+      : rate_(detail::checked(rate, detail::within(0, detail::largest_count),
+                              Requirement{name, "rate", "in [0, 2^52]"})) {}
+
+  [[nodiscard]] auto mean() const { return rate_; }
+  [[nodiscard]] auto variance() const { return rate_; }
 
   template <Lanes V>
   [[nodiscard]] Outcome<V> invert(const V& u) const {
@@ -39,7 +44,27 @@ class Poisson : public detail::Densities<Poisson<Rate>> {
     emit(x + 1.0, detail::change_in<V>(rate_));
   }
 
-  [[nodiscard]] auto supports(const auto& x) const { return detail::is_count(x); }
+  [[nodiscard]] auto mass(const auto& x) const {
+    const auto by_rate = []<Single S>(const S& k, const S& rate, const S& y) {
+      return chance(k - 1, rate) - y;
+    };
+    return detail::apply_rule(chance, std::tuple(detail::flat, by_rate), x, rate_);
+  }
+
+  [[nodiscard]] auto cumulative(const auto& x) const {
+    const auto sum = []<Single S>(const S& k, const S& rate) -> S {
+      if constexpr (is_precise<S>) {
+        return detail::sum_to(k, [&](const S& i) { return chance(i, rate); });
+      } else {
+        return detail::gamma_q(k + 1, rate);
+      }
+    };
+    const auto by_rate = []<Single S>(const S& k, const S& rate, const S& /*y*/) {
+      return -chance(k, rate);
+    };
+    return detail::apply_rule(sum, std::tuple(detail::flat, by_rate), x, rate_);
+  }
+
   [[nodiscard]] auto log_kernel(const auto& x) const {
     return detail::times_log(x, log(rate_)) - rate_;
   }
@@ -50,13 +75,25 @@ class Poisson : public detail::Densities<Poisson<Rate>> {
     return detail::moves(rate_) && detail::value_of(rate_) == 0.0;
   }
 
+  [[nodiscard]] auto converted(const auto& f) const { return triad::Poisson(f(rate_)); }
+
  private:
+  static constexpr auto chance = []<Single S>(const S& k, const S& rate) -> S {
+    if (k < 0) return 0;
+    if constexpr (is_precise<S>) {
+      return exp(detail::times_log(k, log(rate)) - rate - lgamma(k + 1));
+    } else {
+      return exp(detail::poisson_log_mass(k, rate));
+    }
+  };
+
   template <Lanes V>
   static Outcome<V> invert(const V& u, const V& rate) {
     const auto large = rate > detail::largest_mean_searched;
     const V small = select(large, 0.0, rate);
-    auto x = detail::search_from_zero<V>(u, exp(-small), [&](double k) { return small * (1 / k); });
-    detail::invert_lanes(x, large, detail::invert_large_poisson, u, rate);
+    auto x =
+        detail::search_from_zero<V>(u, exp(-small), [&](const auto& k) { return small * (1 / k); });
+    detail::invert_lanes(x, large, detail::in_doubles(&detail::invert_large_poisson), u, rate);
     return x;
   }
 

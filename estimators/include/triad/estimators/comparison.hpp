@@ -12,12 +12,15 @@
 namespace triad {
 
 struct ComparisonOptions {
-  /// The true derivative, if known.
+  /// The true derivative, if known. Otherwise `exact_derivative` supplies it where that is cheap.
   std::optional<double> exact = std::nullopt;
 
   std::vector<Method> methods = {
       Method::triples,  Method::reinforce,         Method::reinforce_without_baseline,
       Method::pathwise, Method::finite_difference, Method::finite_difference_independent};
+
+  /// Whether to try `exact_derivative`, which runs the program on unlikely paths too.
+  bool enumerate = true;
 };
 
 struct ComparisonRow {

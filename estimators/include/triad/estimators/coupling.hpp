@@ -21,7 +21,7 @@ struct Circle {
 
   /// Keeps clear of the interval's ends, which rounding may put on either side of an outcome.
   TRIAD_INLINE static Circle around(const V& u, const Outcome<V>& outcome) {
-    constexpr double margin = 1e-10;
+    const double margin = rounding_unit<V>() == 0 ? 0 : 1e-10;
     const V low = outcome.low + margin;
     const V high = outcome.high - margin;
     return {high, select(u >= low && u < high, high - low, 0.0)};
@@ -35,14 +35,15 @@ struct Circle {
   }
 };
 
+/// A place in one stream's list of circles.
+using Link = std::uint32_t;
+inline constexpr Link no_link = 0;
+inline constexpr Link main_link = 1;
+
 /// The circles of a run's draws, stream by stream, for its replays.
+template <Single S>
 class CouplingRecord {
  public:
-  /// A place in one stream's list of circles.
-  using Link = std::uint32_t;
-  static constexpr Link end = 0;
-  static constexpr Link main_stream = 1;
-
   void clear() {
     entries_.assign(2, {});
     if (!starts_.empty()) starts_.clear();
@@ -53,26 +54,26 @@ class CouplingRecord {
     return starts_[stream] = last();
   }
 
-  void append(Link& link, const Circle<double>& circle) {
+  void append(Link& link, const Circle<S>& circle) {
     entries_.push_back({circle});
     link = entries_[link].next = last();
   }
 
   [[nodiscard]] Link find(std::uint64_t stream) const {
     const auto start = starts_.find(stream);
-    return start == starts_.end() ? end : start->second;
+    return start == starts_.end() ? no_link : start->second;
   }
 
   /// Steps to the stream's next circle; past the last, all are empty.
-  const Circle<double>& advance(Link& link) const {
+  const Circle<S>& advance(Link& link) const {
     link = entries_[link].next;
     return entries_[link].circle;
   }
 
  private:
   struct Entry {
-    Circle<double> circle;
-    Link next = end;
+    Circle<S> circle;
+    Link next = no_link;
   };
 
   [[nodiscard]] Link last() const { return static_cast<Link>(entries_.size() - 1); }

@@ -1,16 +1,21 @@
 #pragma once
 
+#include <vector>
+
 #include <triad/ad/snapshot.hpp>
 #include <triad/estimators/estimate.hpp>
 #include <triad/estimators/options.hpp>
+#include <triad/estimators/precise_program.hpp>
 #include <triad/estimators/program.hpp>
 
 namespace triad {
 namespace detail {
 
-Snapshot one_triple(const CompiledProgram& program, double parameter, const Options& options);
-Estimate estimate(const char* caller, const CompiledProgram& program, double parameter,
-                  const Options& options);
+Snapshot one_triple(const CompiledProgram& program, double parameter, Options options);
+
+/// One for each of the program's results.
+std::vector<Estimate> estimate(const char* caller, const CompiledProgram& program, double parameter,
+                               const Options& options);
 
 }  // namespace detail
 
@@ -25,7 +30,25 @@ Snapshot stochastic_triple(F&& program, double parameter, const Options& options
 template <JumpsFor<double> Jumps = DefaultJumps, Program<Jumps> F>
 Estimate derivative_estimate(F&& program, double parameter, const Options& options = {}) {
   return detail::estimate("derivative_estimate", detail::compile<Jumps, true>(program), parameter,
-                          options);
+                          options)[0];
+}
+
+/// One sample in multiprecision, for a generic program.
+template <JumpsFor<double> Jumps = DefaultJumps, class F, PreciseParameter P>
+auto stochastic_triple(F&& program, const P& parameter, const Options& options = {}) {
+  const detail::PreciseOf<P> p = parameter;
+  BasicSnapshot<detail::PreciseOf<P>> triple;
+  detail::one_triple(detail::compile_precise<Jumps>(program, p, &triple), static_cast<double>(p),
+                     options);
+  return triple;
+}
+
+/// An estimate whose samples are computed in multiprecision, and averaged as doubles.
+template <JumpsFor<double> Jumps = DefaultJumps, class F, PreciseParameter P>
+Estimate derivative_estimate(F&& program, const P& parameter, const Options& options = {}) {
+  const detail::PreciseOf<P> p = parameter;
+  return detail::estimate("derivative_estimate", detail::compile_precise<Jumps>(program, p),
+                          static_cast<double>(p), options)[0];
 }
 
 }  // namespace triad

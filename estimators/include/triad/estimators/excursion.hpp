@@ -27,7 +27,7 @@ class Run<Number>::Excursion {
     try {
       f();
     } catch (...) {
-      run_.state_.leave_lockstep(0, jump);
+      leave_lockstep<Value>(0, jump);
     }
   }
 

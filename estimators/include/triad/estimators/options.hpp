@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <limits>
 #include <string_view>
 
 #include <triad/ad/run/ledger.hpp>
@@ -15,20 +17,25 @@ enum class Method {
   finite_difference,              ///< Biased. Central, on common random numbers.
   finite_difference_independent,  ///< Biased. Central, on independent random numbers.
   smoothed,                       ///< Biased. Jumps are folded into the delta at birth.
+  straight_through,               ///< Biased. A discrete draw takes the delta of its mean.
 };
 
 std::string_view name_of(Method method);
 
 constexpr bool is_biased(Method method) {
   return method == Method::finite_difference || method == Method::finite_difference_independent ||
-         method == Method::smoothed;
+         method == Method::smoothed || method == Method::straight_through;
 }
+
+/// The seed when none is given.
+inline constexpr std::int64_t no_seed = std::numeric_limits<std::int64_t>::min();
 
 struct Options {
   std::int64_t samples = 10'000;
 
-  /// With one build, a seed gives the same bits on any number of threads.
-  std::int64_t seed = 0;
+  /// With one build, a seed gives the same bits on any number of threads. With neither a seed nor a
+  /// generator, an expectation object draws afresh at each call, and other calls use 0.
+  std::int64_t seed = no_seed;
 
   /// 0 uses every core. With more than one, the program is called on several threads at once.
   int threads = 1;
@@ -54,6 +61,30 @@ struct Options {
 
   /// How many draws and jumps a run remembers, which bounds its memory. Longer runs stay unbiased.
   std::int64_t history = 1 << 18;
+
+  /// Gives each call its seed, unless `seed` is set: `std::ref(engine)`, say.
+  std::function<std::uint64_t()> generator = nullptr;
 };
+
+namespace detail {
+
+/// The options of one call, checked, and with its seed: a new one if `afresh` and none is given.
+/// `caller` is the public function to name in errors.
+Options for_one_call(const char* caller, const Options& asked, bool afresh = false);
+
+void check_range(const char* caller, const char* name, std::int64_t value, std::int64_t lowest,
+                 std::int64_t highest);
+
+/// Throws if a program is running on this thread.
+void refuse_nesting(const char* caller);
+
+/// What a seed's streams are used for. Whatever adapts looks only at the pilots, so that it cannot
+/// bias the estimate.
+enum class Purpose : std::uint64_t { estimate, pilot };
+
+/// Sample i draws from this stream's substream i.
+RandomStream<double> sample_streams(const Options& options, Purpose purpose);
+
+}  // namespace detail
 
 }  // namespace triad

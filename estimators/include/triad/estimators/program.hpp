@@ -32,20 +32,21 @@ concept Program = detail::RunsOn<F, detail::Scalar<Jumps>>;
 namespace detail {
 
 template <class F, Triple Number>
-class ProgramRunner final : public Runner {
+class ProgramRunner final : public Runner<LaneOf<ValueAmong<Number>>> {
  public:
   explicit ProgramRunner(F& program) : program_(program) {}
 
-  void run(const RunRequest& request, Sample* samples) override {
+  void run(const RunRequest<LaneOf<ValueAmong<Number>>>& request) override {
     using Result = std::remove_cvref_t<std::invoke_result_t<F&, Number&, BasicRng<Number>&>>;
-    static_assert(Operands<Number, Result>,
-                  "a program must return a plain number or its own number type; if it only calls "
-                  "rng.accumulate, return 0");
+    static_assert(
+        Operands<Number, Result> || requires { requires F::has_many_results; },
+        "a program must return a plain number or its own number type; if it only calls "
+        "rng.accumulate, return 0");
     streams_.clear();
     Run<Number> run(*this, request);
     BasicRng<Number> rng(run, run.main_stream(), streams_);
     Number parameter(request.parameter, request.delta);
-    run.finish(program_(parameter, rng), samples);
+    run.finish(program_(parameter, rng));
   }
 
  private:
@@ -64,14 +65,23 @@ RunnerKind runner_kind(F& program, const RunnerKind& otherwise = {}) {
   }
 }
 
+/// All but the runners.
+template <class Jumps>
+CompiledProgram compile_store() {
+  CompiledProgram compiled;
+  compiled.summarise = Summary::of<Pack<8>>;
+  compiled.smooths = std::is_same_v<Jumps, Smoothed>;
+  compiled.keeps_all_jumps = std::is_same_v<Jumps, AllJumps>;
+  if constexpr (requires { Jumps::slots; }) compiled.slots = Jumps::slots;
+  return compiled;
+}
+
 /// The result refers to `program`.
 template <class Jumps, bool WithLanes, class F>
 CompiledProgram compile(F& program) {
-  CompiledProgram compiled;
-  compiled.smooths = std::is_same_v<Jumps, Smoothed>;
-  compiled.keeps_all_jumps = std::is_same_v<Jumps, AllJumps>;
+  CompiledProgram compiled = compile_store<Jumps>();
+
   if constexpr (holds_jumps<Scalar<Jumps>>) {
-    compiled.slots = Jumps::slots;
     compiled.triple = runner_kind<Scalar<Jumps>>(program);
     if constexpr (WithLanes && JumpsFor<Jumps, SamplePack>)
       compiled.triple_lanes = runner_kind<InLanes<Jumps>>(program);

@@ -75,7 +75,7 @@ Number jumps_of_all(const Args&... args) {
   Number carrier;
   const auto take = [&]<class Arg>(const Arg& argument) {
     if constexpr (Symbolic<Arg>) {
-      parts(argument).jumps.for_each([&](const Place& place, double /*alternative*/) {
+      parts(argument).jumps.for_each([&](const Place& place, const auto& /*alternative*/) {
         parts(carrier).jumps.put(place, 1, 0);
       });
     }
@@ -97,12 +97,12 @@ unsigned draws_behind(const Arg& argument) {
 template <Triple Number, class Call, class... Args>
 auto call_under_each_jump(Run<Number>& run, const Call& call, const Args&... args) {
   typename Run<Number>::Excursion excursion(run);
-  if constexpr (!holds_jumps<Number> || is_pack<typename Number::value_type>) {
+  if constexpr (!holds_jumps<Number> || is_pack<ValueAmong<Number>>) {
     if constexpr (holds_jumps<Number>) run.state().abandon_lanes();
     return call([](const Number& x) { return x; });
   } else {
     const auto carrier = jumps_of_all<Number>(args...);
-    const auto without_jumps = [](const Number& x, double value, double delta) {
+    const auto without_jumps = [](const Number& x, const auto& value, const auto& delta) {
       Number bare(value, delta);
       parts(bare).provenance = provenance_of(x);
       return bare;
@@ -112,14 +112,14 @@ auto call_under_each_jump(Run<Number>& run, const Call& call, const Args&... arg
         return call([&](const Number& x) { return without_jumps(x, value_of(x), delta_of(x)); });
       } catch (...) {
         // The program may catch this, and under a jump f might not have thrown.
-        parts(carrier).jumps.for_each([&](const Place& place, double /*alternative*/) {
-          run.state().leave_lockstep(0, place.id);
+        parts(carrier).jumps.for_each([&](const Place& place, const auto& /*alternative*/) {
+          leave_lockstep<ValueAmong<Number>>(0, place.id);
         });
         throw;
       }
     }();
-    parts(carrier).jumps.for_each([&](const Place& place, double /*alternative*/) {
-      if (run.state().ledger.weight(0, place.id) == 0) return;
+    parts(carrier).jumps.for_each([&](const Place& place, const auto& /*alternative*/) {
+      if (run.ledger().weight(0, place.id) == 0) return;
       // f may also read this jump from a triple that it captured, so its results are read under it.
       const auto under = [&](const Number& x) { return parts(x).jumps.under(place, value_of(x)); };
       excursion.follow(place.id, [&] {

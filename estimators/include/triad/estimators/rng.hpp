@@ -11,7 +11,7 @@
 #include <unordered_map>
 
 #include <triad/distributions/uniform.hpp>
-#include <triad/estimators/run.hpp>
+#include <triad/estimators/draws.hpp>
 
 namespace triad {
 namespace detail {
@@ -40,12 +40,17 @@ class BasicRng {
   BasicRng& operator=(const BasicRng&) = delete;
   ~BasicRng() = default;
 
+  /// The program's number type, or a container of them.
   template <Distribution D>
-  TRIAD_INLINE Number sample(const D& distribution) {
-    static_assert(std::is_void_v<typename D::Number> || std::is_same_v<typename D::Number, Number>,
-                  "a distribution's parameters must be plain numbers or the program's own number "
-                  "type: write decltype(p), not triad::Real, in a generic program");
-    return run_.draw(distribution, cursor_);
+  TRIAD_INLINE auto sample(const D& distribution) {
+    return Draws<false>(run_, cursor_).sample(distribution);
+  }
+
+  /// The same, with this one draw differentiated by `method`. Under finite differences and
+  /// enumeration no draw is, and `triples` leaves the choice to the call.
+  template <Distribution D>
+  auto sample(const D& distribution, Method method) {
+    return Draws<true>(run_, cursor_, detail::mode_of_draw(method)).sample(distribution);
   }
 
   /// Uniform on (0, 1).
@@ -75,6 +80,9 @@ class BasicRng {
   result_type operator()() { return run_.raw_bits(cursor_); }
 
  private:
+  template <bool Named>
+  using Draws = typename detail::Run<Number>::template Draws<Named>;
+
   detail::Run<Number>& run_;
   typename detail::Run<Number>::Stream& cursor_;
   detail::NamedStreams<Number>& streams_;
@@ -113,7 +121,7 @@ class NamedStreams {
 
  private:
   // Lanes need more memory for each, and hand a run with too many over to scalars.
-  static constexpr std::size_t limit = is_pack<typename Number::value_type> ? 1U << 16U : 1U << 24U;
+  static constexpr std::size_t limit = is_pack<ValueAmong<Number>> ? 1U << 16U : 1U << 24U;
 
   struct Entry {
     Entry(std::uint64_t name, Run<Number>& run, NamedStreams& streams)

@@ -1,25 +1,19 @@
-// One run of a program: what each draw means under each method.
+// One run of a program: its random streams, and its results.
 #pragma once
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <type_traits>
 
-#include <triad/distributions/distribution.hpp>
+#include <triad/core/generator.hpp>
 #include <triad/estimators/coupling.hpp>
 #include <triad/estimators/runner.hpp>
 
 namespace triad::detail {
 
-[[noreturn]] void refuse_pathwise(const char* distribution);
-[[noreturn]] void refuse_moving_support(const char* distribution);
 [[noreturn]] void throw_accumulate_in_propagate();
-
-/// Moves `u` along the logistic scale, in a direction that its last bits choose.
-double shift_uniform(double u, double shift);
+[[noreturn]] void refuse_to_enumerate(const char* what);
 
 /// A random stream, and how far a run has read it.
 template <Lanes Value>
@@ -27,19 +21,18 @@ struct Cursor {
   RandomStream<Value> random;
   std::uint64_t name = 0;
   std::uint64_t position = 0;
-  CouplingRecord::Link link = CouplingRecord::end;
+  Link link = no_link;
 };
 
 /// delta + Σ weight · jump, with the weights as they are now.
-template <Triple Number>
-typename Number::value_type collapse(const Number& x, Ledger& ledger) {
-  using Value = typename Number::value_type;
+template <Triple Number, class Value = ValueAmong<Number>>
+TRIAD_INLINE Value collapse(const Number& x, Ledger<LaneOf<Value>>& ledger) {
   auto totals = to_array(tangent<Value>(delta_of(x)));
   const auto values = to_array(value_of(x));
-  parts(x).jumps.for_each([&](const Place& place, double alternative) {
+  parts(x).jumps.for_each([&](const Place& place, const auto& alternative) {
     // A dead jump's alternative may be infinite.
-    if (const double weight = ledger.weight(place.lane, place.id); weight != 0) {
-      totals[place.lane] += weight * (alternative - values[place.lane]);
+    if (const auto weight = ledger.weight(place.lane, place.id); weight != 0) {
+      totals[place.lane] = totals[place.lane] + weight * (alternative - values[place.lane]);
     }
   });
   return load_lanes<Value>(totals.data());
@@ -48,27 +41,31 @@ typename Number::value_type collapse(const Number& x, Ledger& ledger) {
 template <Triple Number>
 class Run {
  public:
-  using Value = typename Number::value_type;
+  using Value = ValueAmong<Number>;
+  using Lane = LaneOf<Value>;
   using Stream = Cursor<Value>;
 
   /// The run in progress on this thread, if it is on this number type.
   static inline constinit thread_local Run* current = nullptr;
 
-  Run(Runner& runner, const RunRequest& request)
+  Run(Runner<Lane>& runner, const RunRequest<Lane>& request)
       : runner_(runner),
         state_(runner.state),
         request_(request),
         mode_(request.mode),
-        main_{.random = {request.samples, request.first}, .link = CouplingRecord::main_stream},
+        main_{.random = {request.samples, request.first}, .link = main_link},
         state_scope_(current_run, &state_),
+        ledger_scope_(current_ledger<Lane>, &runner.ledger),
         scope_(current, this) {
     state_.begin(request.max_steps);
-    state_.guards_thresholds = mode_ != DrawMode::smoothed;
-    state_.can_stop_draws = mode_ != DrawMode::replay && mode_ != DrawMode::score;
-    state_.parameter_scale = std::max(1.0, std::abs(request.parameter));
+    state_.guards_thresholds = mode_ < DrawMode::smoothed;
+    state_.can_stop_draws =
+        mode_ != DrawMode::replay && mode_ != DrawMode::score && mode_ != DrawMode::enumerate;
+    state_.parameter_scale = std::max(1.0, std::abs(rounded(request.parameter)));
+    runner_.samples.remarks = {};
     if (in_lockstep()) {
-      state_.ledger.begin(request.ledger, main_.random.substream(pruning_coins).seeds());
-      slot_spacing_ = 1.0 / request.ledger.slots;
+      ledger().begin(request.ledger, main_.random.substream(pruning_coins).seeds());
+      slot_spacing_ = Lane(1) / request.ledger.slots;
       room_in_record_ = request.ledger.capacity;
       if constexpr (scalar) runner_.record.clear();
     } else if (replaying()) {
@@ -78,6 +75,7 @@ class Run {
 
   [[nodiscard]] Stream& main_stream() { return main_; }
   [[nodiscard]] RunState& state() { return state_; }
+  [[nodiscard]] Ledger<Lane>& ledger() { return runner_.ledger; }
 
   /// The stream called `name`, from its start.
   Stream open_stream(std::uint64_t name) {
@@ -87,80 +85,48 @@ class Run {
     return stream;
   }
 
-  template <DiscreteDistribution D>
-  TRIAD_INLINE Number draw(const D& distribution, Stream& stream) {
-    const Value u = next_uniform(stream);
-    const Outcome<Value> outcome = distribution.invert(u);
-    Number x;
-    parts(x).value = outcome.value;
-    if constexpr (!std::is_void_v<typename D::Number>) parts(x).provenance = drawn;
-    if constexpr (scalar) {
-      ++progress_.discrete_draws;
-      progress_.sum_of_chances += outcome.low + outcome.high;
-      progress_.fingerprint = extend_hash(progress_.fingerprint,
-                                          std::bit_cast<std::uint64_t>(outcome.low + outcome.high));
-    }
-
-    if constexpr (std::is_void_v<typename D::Number>) {
-      if (in_lockstep()) record(stream, Circle<Value>::around(u, outcome));
-    } else if (in_lockstep()) {
-      if constexpr (holds_jumps<Number>) {
-        add_jumps(distribution, x, u, record(stream, Circle<Value>::around(u, outcome)));
-      }
-    } else if (replaying()) {
-      take_jump_if_due(x);
-    } else if (mode_ != DrawMode::plain) {
-      differentiate_without_jumps(distribution, x);
-    }
-    return x;
-  }
-
-  template <ContinuousDistribution D>
-  TRIAD_INLINE Number draw(const D& distribution, Stream& stream) {
-    Number noise;
-    parts(noise).value = D::noise(next_continuous_uniform(stream));
-    parts(noise).provenance = noisy;
-    Number x = distribution.transform(noise);
-    if constexpr (!std::is_void_v<typename D::Number> && !only_lockstep) {
-      if (mode_ == DrawMode::score) add_score(distribution, x);
-    }
-    return x;
-  }
-
   /// A word for code that does its own sampling, such as std::shuffle.
   std::uint64_t raw_bits(Stream& stream) {
-    if constexpr (!scalar) state_.abandon_lanes();
     state_.untracked_noise = true;
-    const std::uint64_t bits = skip(stream).bits(0);
-    if (request_.noise_shift == 0) return bits;
-    return static_cast<std::uint64_t>(
-        shift_uniform(to_unit_interval<double>(bits), request_.noise_shift) * 0x1p64);
+    return generator(stream, "rng(), as std::shuffle and <random> call it")();
   }
 
   void accumulate(const Number& term) {
     if (private_ != nullptr) throw_accumulate_in_propagate();
-    accumulated_ = accumulated_ + value_of(term);
-    accumulated_derivative_ = accumulated_derivative_ + collapse(term, state_.ledger);
-    state_.trail.accumulate(first_lane(value_of(term)));
+    // Lockstep has counted the terms from before a replay's jump left it.
+    if (!replaying() || state_.trail.departed()) accumulated_ = accumulated_ + value_of(term);
+    accumulated_derivative_ = accumulated_derivative_ + collapse(term, ledger());
+    if constexpr (scalar) ledger().accumulated = accumulated_;
+    state_.trail.step();
   }
 
-  void finish(const Number& result, Sample* samples) {
-    const auto values = to_array(value_of(result) + accumulated_);
-    const auto derivatives = to_array(collapse(result, state_.ledger) + accumulated_derivative_);
-    const auto scores = to_array(score_);
-    for (std::size_t i = 0; i < values.size(); ++i) {
-      samples[i] = {values[i], derivatives[i], scores[i]};
-    }
-    if (request_.snapshot != nullptr) {
-      const Snapshot returned = take_snapshot(result);
-      *request_.snapshot = {values[0], returned.delta() + first_lane(accumulated_derivative_)};
-      for (const Jump& jump : returned.jumps()) request_.snapshot->add(jump);
-    }
+  /// `results` is a number, or a container of them.
+  template <Numbers Results>
+  void finish(const Results& results) {
+    auto& samples = runner_.samples;
+    samples.reshape(count_numbers(results), lane_count<Value>);
+    store_lanes(score_, samples.scores());
+    std::size_t i = 0;
+    for_each_number(results, [&](const Number& result) TRIAD_INLINE_LAMBDA {
+      const Value value = value_of(result) + accumulated_;
+      const Value derivative = collapse(result, ledger()) + accumulated_derivative_;
+      store_lanes(value, samples.values(i));
+      store_lanes(derivative, samples.derivatives(i++));
+      if constexpr (scalar) {
+        if (request_.snapshot != nullptr) photograph(result, value);
+      } else if (!all(abs(value + derivative + score_) < infinity)) {
+        state_.abandon_lanes();
+      }
+    });
     runner_.sum_of_chances = progress_.sum_of_chances;
-    state_.finish();
+    if (in_lockstep() && !scalar && ledger().needs_replay()) state_.abandon_lanes();
+    state_.finish(ledger().saw_foreign_jump());
   }
 
   class Excursion;
+
+  template <bool Named>
+  class Draws;
 
  private:
   static constexpr bool scalar = !is_pack<Value>;
@@ -177,13 +143,14 @@ class Run {
     return only_lockstep || (holds_jumps<Number> && mode_ == DrawMode::lockstep);
   }
   [[nodiscard]] bool replaying() const { return scalar && mode_ == DrawMode::replay; }
+  [[nodiscard]] bool enumerating() const { return scalar && mode_ == DrawMode::enumerate; }
 
   TRIAD_INLINE Value next_uniform(Stream& asked) {
     Stream& stream = private_ == nullptr ? asked : *private_;
     Value u = stream.random.uniform(stream.position++);
     if constexpr (scalar) {
       if (replaying()) {
-        const Replay& replay = *request_.replay;
+        const Replay<Lane>& replay = *request_.replay;
         u = replay.record.advance(stream.link)
                 .turn(u, state_.trail.departed() ? replay.turn_after : replay.turn_before);
       }
@@ -198,7 +165,8 @@ class Run {
     const Value u = next_uniform(stream);
     if (in_lockstep()) record(stream, {});
     if constexpr (scalar) {
-      if (request_.noise_shift != 0) return shift_uniform(u, request_.noise_shift);
+      if (enumerating()) refuse_to_enumerate("a continuous draw");
+      if (request_.noise_shift != 0) return shift_uniform(rounded(u), request_.noise_shift);
     }
     return u;
   }
@@ -213,6 +181,13 @@ class Run {
     return fresh;
   }
 
+  /// For sampling that Triad cannot see into, and so cannot do in lanes.
+  Generator generator(Stream& stream, const char* user) {
+    if constexpr (!scalar) state_.abandon_lanes();
+    if (enumerating()) refuse_to_enumerate(user);
+    return Generator(RandomStream<double>(skip(stream).seeds()[0]), request_.noise_shift);
+  }
+
   /// Returns the circle that jumps may turn in: none unless a replay could do the same.
   TRIAD_INLINE Circle<Value> record(Stream& stream, const Circle<Value>& circle) {
     if (private_ != nullptr || room_in_record_ == 0) return {};
@@ -221,72 +196,27 @@ class Run {
     return circle;
   }
 
-  template <class D>
-  TRIAD_INLINE void add_jumps(const D& distribution, Number& x, const Value& u,
-                              const Circle<Value>& circle) {
-    auto& out = parts(x);
-    distribution.follow(out.jumps, out.value, [&](const auto& slot) {
-      return circle.turn(u, turn_of_slot(slot, slot_spacing_));
-    });
-    if (scalar && state_.followed_jump != 0) return;
-    distribution.newborn_jumps(
-        out.value, [&](const Value& outcome, Value weight) TRIAD_INLINE_LAMBDA {
-          const Origin origin{progress_.discrete_draws, scalar ? first_lane(outcome) : 0,
-                              progress_.fingerprint};
-          const Newborn newborn = state_.ledger.admit(weight, origin, state_.trail.here());
-          if (any(weight != 0.0)) out.jumps.add(newborn, weight != 0.0, outcome, out.value);
-        });
-  }
-
-  TRIAD_INLINE void take_jump_if_due(Number& x) {
-    const Origin& origin = request_.replay->departure.origin;
-    if (progress_.discrete_draws != origin.draw) return;
-    if (progress_.fingerprint != origin.fingerprint) throw_not_repeatable();
-    parts(x).value = origin.outcome;
-  }
-
-  template <class D>
-  TRIAD_INLINE void differentiate_without_jumps(const D& distribution, Number& x) {
-    if constexpr (!only_lockstep) {
-      if (mode_ == DrawMode::score) return add_score(distribution, x);
-      auto& out = parts(x);
-      distribution.newborn_jumps(out.value, [&](const Value& outcome, const Value& weight) {
-        if (mode_ == DrawMode::pathwise && any(weight != 0.0)) give_up(refuse_pathwise, D::name);
-        out.delta = out.delta + weight * (outcome - out.value);
-      });
-    }
-  }
-
-  template <class D>
-  TRIAD_INLINE void add_score(const D& distribution, Number& x) {
-    if (any(distribution.support_moves())) give_up(refuse_moving_support, D::name);
-    parts(x).delta = 0.0;
-    parts(x).provenance |= drawn;
-    score_ = score_ + delta_of(distribution.log_kernel(x));
-  }
-
-  // Lanes that have followed another lane's branches may not deserve the refusal.
-  void give_up(void (*refuse)(const char*), const char* distribution) {
-    if constexpr (scalar) {
-      refuse(distribution);
-    } else {
-      state_.abandon_lanes();
-    }
+  void photograph(const Number& result, const Value& value) {
+    const auto returned = take_snapshot(result);
+    *request_.snapshot = {value,
+                          Value(returned.delta()) + accumulated_derivative_ + value * score_};
+    for (const auto& jump : returned.jumps()) request_.snapshot->add(jump);
   }
 
   Value accumulated_ = 0.0;
   Value accumulated_derivative_ = 0.0;
   Value score_ = 0.0;
-  Runner& runner_;
+  Runner<Lane>& runner_;
   RunState& state_;
-  const RunRequest& request_;
+  const RunRequest<Lane>& request_;
   DrawMode mode_;
   Stream main_;
   Stream* private_ = nullptr;
   Progress progress_;
   std::int64_t room_in_record_ = 0;
-  double slot_spacing_ = 0;
+  Lane slot_spacing_ = 0;
   ScopedValue<RunState*> state_scope_;
+  ScopedValue<Ledger<Lane>*> ledger_scope_;
   ScopedValue<Run*> scope_;
 };
 

@@ -6,50 +6,57 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
-#include <span>
 
 #include <triad/ad/run/run_state.hpp>
 #include <triad/ad/snapshot.hpp>
 #include <triad/core/random_stream.hpp>
 #include <triad/estimators/coupling.hpp>
+#include <triad/estimators/options.hpp>
+#include <triad/estimators/path_tree.hpp>
+#include <triad/estimators/samples.hpp>
+#include <triad/estimators/summary.hpp>
 
 namespace triad::detail {
 
-/// What a draw does besides giving a value.
+/// What a draw does besides giving a value. Those from `lockstep` on differentiate it.
 enum class DrawMode {
-  plain,     ///< Nothing.
-  lockstep,  ///< Follows the parameters' jumps, and gives birth to its own.
-  replay,    ///< Takes one jump of an earlier run.
-  score,     ///< Adds to REINFORCE's score, and passes on no delta.
-  pathwise,  ///< Refuses if it would jump.
-  smoothed,  ///< Folds its jumps into its delta.
+  plain,             ///< Nothing.
+  replay,            ///< Takes one jump of an earlier run.
+  enumerate,         ///< Takes the outcome that a PathTree chooses.
+  lockstep,          ///< Follows the parameters' jumps, and gives birth to its own.
+  score,             ///< Adds to REINFORCE's score, and passes on no delta.
+  pathwise,          ///< Refuses if it would jump.
+  smoothed,          ///< Folds its jumps into its delta.
+  straight_through,  ///< Takes the delta of its mean.
 };
 
+DrawMode mode_of(Method method);
+
+template <Single S>
 struct Replay {
-  const Departure& departure;
-  const CouplingRecord& record;
-  double turn_before;  ///< Up to the departure: the turn of the jump's slot.
-  double turn_after;
+  const Departure<S>& departure;
+  const CouplingRecord<S>& record;
+  S turn_before;  ///< Up to the departure: the turn of the jump's slot.
+  S turn_after;
 };
 
 /// One call of the program, for the samples from `first` on, one in each lane.
-struct RunRequest {
+struct RunSettings {
   DrawMode mode = DrawMode::plain;
-  double parameter = 0;
   double delta = 0;
   RandomStream<double> samples;  ///< Sample i draws from its substream i.
   std::uint64_t first = 0;
   std::int64_t max_steps = 0;
   LedgerSettings ledger;
-  const Replay* replay = nullptr;
-  double noise_shift = 0;        ///< Moves every continuous draw, to look for hidden steps.
-  Snapshot* snapshot = nullptr;  ///< If set, receives the result.
+  double noise_shift = 0;  ///< Moves every continuous draw, to look for hidden steps.
 };
 
-struct Sample {
-  double value = 0;
-  double derivative = 0;
-  double score = 0;
+template <Single S>
+struct RunRequest : RunSettings {
+  S parameter = 0;
+  const Replay<S>* replay = nullptr;
+  PathTree<S>* paths = nullptr;
+  SnapshotOf<S>* snapshot = nullptr;  ///< If set, receives the result.
 };
 
 /// The names of a sample's substreams. Those of `rng.stream` are hashes, which avoid these.
@@ -57,12 +64,13 @@ enum Substream : std::uint64_t { pruning_coins = 1, replay_turns = 2, private_dr
 
 /// The fraction of a circle by which the jumps in `slot` turn a uniform. Lockstep and replay must
 /// agree on it to the last bit.
-template <Lanes V>
-TRIAD_INLINE V turn_of_slot(const V& slot, double slot_spacing) {
+template <Lanes V, Single S>
+TRIAD_INLINE V turn_of_slot(const V& slot, const S& slot_spacing) {
   return slot * slot_spacing;
 }
 
 /// Runs one program on one number type, on one thread at a time.
+template <Single S>
 class Runner {
  public:
   Runner() = default;
@@ -70,18 +78,19 @@ class Runner {
   Runner& operator=(const Runner&) = delete;
   virtual ~Runner() = default;
 
-  /// Writes a sample for each lane, without what replays will add.
-  virtual void run(const RunRequest& request, Sample* samples) = 0;
+  virtual void run(const RunRequest<S>& request) = 0;
 
   // What the last run left behind.
+  BasicSamples<S> samples;  ///< One for each lane, without what replays will add.
   RunState state;
-  CouplingRecord record;
+  Ledger<S> ledger;
+  CouplingRecord<S> record;
   double sum_of_chances = 0;  ///< Changes with the parameters of any discrete draw.
 };
 
 /// How to run a program on one number type. `make` is empty if the program does not take it.
 struct RunnerKind {
-  std::function<std::unique_ptr<Runner>()> make;
+  std::function<std::unique_ptr<Runner<double>>()> make;
   std::size_t lanes = 1;
 };
 
@@ -91,6 +100,7 @@ struct CompiledProgram {
   RunnerKind triple_lanes;
   RunnerKind dual;
   RunnerKind dual_lanes;
+  Summarise summarise = nullptr;
   int slots = 1;
   bool keeps_all_jumps = false;
   bool smooths = false;

@@ -13,12 +13,13 @@ namespace triad {
 namespace detail {
 
 /// Every jump that changes the number, in order of birth.
+template <Single Value>
 class FullStore {
  public:
   static constexpr bool holds_jumps = true;
 
   template <class F, class... Sources>
-  void assign(double value, const F& f, const Sources&... sources) {
+  void assign(const Value& value, const F& f, const Sources&... sources) {
     entries_.clear();
     (take_places(sources), ...);
     for (Entry& entry : entries_) entry.alternative = f(source_under(sources, entry.place)...);
@@ -26,22 +27,22 @@ class FullStore {
                   [&](const Entry& entry) { return same_bits(entry.alternative, value); });
   }
 
-  void blend(bool first, const FullStore& a, double /*a_value*/, const FullStore& b,
-             double /*b_value*/) {
+  void blend(bool first, const FullStore& a, const Value& /*a_value*/, const FullStore& b,
+             const Value& /*b_value*/) {
     entries_ = (first ? a : b).entries_;
   }
 
-  void add(const Newborn& newborn, bool born, double outcome, double value) {
+  void add(const Newborn& newborn, bool born, const Value& outcome, const Value& value) {
     if (born) put({0, newborn.slot, newborn.id}, outcome, value);
   }
 
-  void put(const Place& place, double alternative, double value) {
+  void put(const Place& place, const Value& alternative, const Value& value) {
     auto at = find(place);
     if (holds(at, place)) at = entries_.erase(at);
     if (!same_bits(alternative, value)) entries_.insert(at, {place, alternative});
   }
 
-  [[nodiscard]] double under(const Place& place, double value) const {
+  [[nodiscard]] Value under(const Place& place, const Value& value) const {
     const auto at = find(place);
     return holds(at, place) ? at->alternative : value;
   }
@@ -53,7 +54,7 @@ class FullStore {
 
   template <class Test, class F>
   void for_each_where(const Test& test, const F& f) const {
-    for_each([&](const Place& place, double alternative) {
+    for_each([&](const Place& place, const Value& alternative) {
       if (test(alternative)) f(place, alternative);
     });
   }
@@ -61,9 +62,9 @@ class FullStore {
  private:
   struct Entry {
     Place place;
-    double alternative;
+    Value alternative;
   };
-  using Position = std::vector<Entry>::const_iterator;
+  using Position = typename std::vector<Entry>::const_iterator;
 
   static bool older(const Entry& a, const Entry& b) { return a.place.id < b.place.id; }
 
@@ -88,7 +89,7 @@ class FullStore {
   }
 
   template <class Source>
-  static double source_under(const Source& source, const Place& place) {
+  static Value source_under(const Source& source, const Place& place) {
     if constexpr (std::is_same_v<Source, SlotNumber>) {
       return place.slot;
     } else if constexpr (requires { source.jumps; }) {
@@ -109,8 +110,8 @@ struct AllJumps {
   /// Slots here only spread the jumps' couplings.
   static constexpr int slots = 64;
 
-  template <std::same_as<double> Value>
-  using Store = detail::FullStore;
+  template <Single Value>
+  using Store = detail::FullStore<Value>;
 };
 
 }  // namespace triad

@@ -13,7 +13,7 @@ namespace triad {
 namespace detail {
 
 /// K slots of one jump each, laid out in rows that are packs. With samples in lanes a row is one
-/// slot of every sample; for a scalar it is eight slots. Empty rows are neither read nor written,
+/// slot of every sample; for a double it is eight slots. Empty rows are neither read nor written,
 /// so a number without jumps costs little more than a dual number.
 template <Lanes Value, int K>
 class PrunedStore {
@@ -59,17 +59,17 @@ class PrunedStore {
                         const Value& value) {
     const std::size_t r = row_of(newborn.slot);
     const Row ids = select(born, newborn.id, 0.0);
-    insert(r, is_pack<Value> ? ids : select(slot_numbers(r) == newborn.slot, ids, 0.0), outcome,
+    insert(r, slots_per_row == 1 ? ids : select(slot_numbers(r) == newborn.slot, ids, 0.0), outcome,
            value);
   }
 
-  void put(const Place& place, double alternative, const Value& value) {
+  void put(const Place& place, const LaneOf<Value>& alternative, const Value& value) {
     const auto column = static_cast<double>(column_of(place));
     insert(row_of(place.slot), select(lane_numbers<Row>() == column, place.id, 0.0), alternative,
            value);
   }
 
-  [[nodiscard]] double under(const Place& place, const Value& value) const {
+  [[nodiscard]] LaneOf<Value> under(const Place& place, const Value& value) const {
     return to_array(read(entry(row_of(place.slot), value), place.id, value))[column_of(place)];
   }
 
@@ -87,8 +87,8 @@ class PrunedStore {
   }
 
  private:
-  using Row = std::conditional_t<is_pack<Value>, Value, Pack<8>>;
-  static constexpr std::size_t slots_per_row = is_pack<Value> ? 1 : lane_count<Row>;
+  using Row = std::conditional_t<std::is_same_v<Value, double>, Pack<8>, Value>;
+  static constexpr std::size_t slots_per_row = lane_count<Row> / lane_count<Value>;
   static constexpr std::size_t row_count = (K + slots_per_row - 1) / slots_per_row;
 
   // Where the id is 0, the alternative is the number's value.
@@ -139,7 +139,7 @@ class PrunedStore {
     const auto alternatives = to_array(rows_[r].alternatives);
     for_each_bit(columns, [&](std::size_t column) {
       const auto slot = static_cast<int>(r * slots_per_row + column % slots_per_row);
-      f(Place{is_pack<Value> ? column : 0, slot, ids[column]}, alternatives[column]);
+      f(Place{is_pack<Value> ? column : 0, slot, rounded(ids[column])}, alternatives[column]);
     });
   }
 
@@ -160,9 +160,9 @@ class PrunedStore {
     ids = max(ids, theirs);
     const auto contested = older > 0.0 && older < ids;
     if (!any(contested)) return false;
-    Ledger& ledger = owning_run().ledger;
+    auto& ledger = owning_ledger<Value>();
     if (ledger.eager()) return true;  // The newer won at birth.
-    if constexpr (is_pack<Value>) {
+    if constexpr (slots_per_row == 1) {
       ids = ledger.contest(contested, older, ids);
     } else {
       ids = contest_slots(ledger, lane_bits(contested), older, ids);
@@ -170,8 +170,8 @@ class PrunedStore {
     return true;
   }
 
-  [[gnu::noinline]] static Row contest_slots(Ledger& ledger, std::uint64_t slots, const Row& older,
-                                             Row newer) {
+  [[gnu::noinline]] static Row contest_slots(Ledger<double>& ledger, std::uint64_t slots,
+                                             const Row& older, Row newer) {
     const auto first = to_array(older);
     const auto second = to_array(newer);
     for_each_bit(slots, [&](std::size_t i) {

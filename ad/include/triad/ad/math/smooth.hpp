@@ -5,7 +5,6 @@
 #pragma once
 
 #include <concepts>
-#include <numbers>
 
 #include <triad/ad/arithmetic.hpp>
 #include <triad/ad/lift.hpp>
@@ -29,17 +28,17 @@ namespace triad {
 namespace detail {
 
 template <class V, class X>
-concept ValueOrLaneOf = std::same_as<V, double> || std::same_as<V, ValueAmong<X>>;
+concept ValueOrLaneOf = Single<V> || std::same_as<V, ValueAmong<X>>;
 
 }  // namespace detail
 
 // clang-format off
 TRIAD_SMOOTH(exp, y)
-TRIAD_SMOOTH(exp2, y * std::numbers::ln2)
+TRIAD_SMOOTH(exp2, y * log(LaneOf<V>(2)))
 TRIAD_SMOOTH(expm1, exp(x))
 TRIAD_SMOOTH(log, 1 / x)
-TRIAD_SMOOTH(log2, std::numbers::log2e / x)
-TRIAD_SMOOTH(log10, std::numbers::log10e / x)
+TRIAD_SMOOTH(log2, 1 / (x * log(LaneOf<V>(2))))
+TRIAD_SMOOTH(log10, 1 / (x * log(LaneOf<V>(10))))
 TRIAD_SMOOTH(log1p, 1 / (1 + x))
 TRIAD_SMOOTH(sqrt, 0.5 / y)
 TRIAD_SMOOTH(cbrt, 1 / (3 * y * y))
@@ -54,8 +53,10 @@ TRIAD_SMOOTH(tanh, pow(cosh(x), -2))
 TRIAD_SMOOTH(asinh, 1 / hypot(x, 1))
 TRIAD_SMOOTH(acosh, 1 / (sqrt(x - 1) * sqrt(x + 1)))
 TRIAD_SMOOTH(atanh, 1 / ((1 - x) * (1 + x)))
-TRIAD_SMOOTH(erf, 2 * std::numbers::inv_sqrtpi * exp(-x * x))
-TRIAD_SMOOTH(erfc, -2 * std::numbers::inv_sqrtpi * exp(-x * x))
+TRIAD_SMOOTH(erf, 2 / sqrt(detail::pi<V>()) * exp(-x * x))
+TRIAD_SMOOTH(erfc, -2 / sqrt(detail::pi<V>()) * exp(-x * x))
+TRIAD_SMOOTH(sigmoid, select(x < 0.0, y * (1 - y), y * y * exp(-x)))
+TRIAD_SMOOTH(softplus, sigmoid(x))
 TRIAD_SMOOTH(tgamma, y * detail::digamma(x))
 // clang-format on
 
@@ -68,17 +69,17 @@ auto tan(const X& angle) {
       detail::note_singularity(detail::Singularity::pole, cos(angle));
     }
   }
-  return detail::lift([](double x) { return std::tan(x); },
-                      [](double /*x*/, double y) { return 1 + y * y; }, angle);
+  return detail::lift([]<Single S>(const S& x) { return tan(x); },
+                      []<Single S>(const S& /*x*/, const S& y) { return 1 + y * y; }, angle);
 }
 
 template <Operand X>
 auto lgamma(const X& x) {
   if constexpr (Constant<X>) {
-    return detail::log_gamma(static_cast<double>(x));
+    return detail::log_gamma(detail::value_of(x));
   } else {
-    return detail::lift([](double v) { return detail::log_gamma(v); },
-                        [](double v, double /*y*/) { return detail::digamma(v); }, x);
+    return detail::lift([]<Single S>(const S& v) { return detail::log_gamma(v); },
+                        []<Single S>(const S& v, const S& /*y*/) { return detail::digamma(v); }, x);
   }
 }
 
@@ -87,15 +88,17 @@ template <class A, class B>
 requires Operands<A, B>
 auto pow(const A& base, const B& exponent) {
   if constexpr (Constant<B>) {
-    if (static_cast<double>(exponent) == 2) return detail::as<detail::NumberAmong<A>>(base) * base;
+    if (detail::value_of(exponent) == 2) return detail::as<detail::NumberAmong<A>>(base) * base;
   }
   detail::note_singularity(detail::Singularity::pole, base);
   detail::note_singularity(detail::Singularity::pole, exponent);
   return detail::lift(
-      [](double x, double n) { return std::pow(x, n); },
-      [](double x, double n, double /*y*/) { return n == 0 ? 0 : n * std::pow(x, n - 1); },
-      [](double x, double /*n*/, double y) { return y == 0 ? 0 : y * std::log(x); }, base,
-      exponent);
+      []<Single S>(const S& x, const S& n) { return pow(x, n); },
+      []<Single S>(const S& x, const S& n, const S& /*y*/) {
+        return n == 0 ? S(0) : n * pow(x, n - 1);
+      },
+      []<Single S>(const S& x, const S& /*n*/, const S& y) { return y == 0 ? S(0) : y * log(x); },
+      base, exponent);
 }
 
 /// At the origin the delta is the one for a growing parameter, as abs's is.
@@ -104,10 +107,10 @@ requires Operands<A, B>
 auto hypot(const A& a, const B& b) {
   using namespace detail;
   using Value = ValueAmong<A, B>;
-  const auto length = [](double x, double y) { return std::hypot(x, y); };
+  const auto length = []<Single S>(const S& x, const S& y) { return hypot(x, y); };
   auto y = lift(
-      length, [](double u, double /*v*/, double r) { return u / r; },
-      [](double /*u*/, double v, double r) { return v / r; }, a, b);
+      length, [](const auto& u, const auto& /*v*/, const auto& r) { return u / r; },
+      [](const auto& /*u*/, const auto& v, const auto& r) { return v / r; }, a, b);
   if constexpr (has_tangent<decltype(delta_of(y))>) {
     if (any(value_of(y) == 0.0)) {
       const auto from_origin =
@@ -132,18 +135,22 @@ auto atan2(const Y& rise, const X& run) {
   detail::guard_threshold("the branch cut of atan2", beside_cut, detail::provenance_of(rise),
                           [&] { return Value(detail::value_of(rise)) == 0.0; });
   detail::note_singularity(detail::Singularity::pole, run);
-  return detail::lift(
-      [](double y, double x) { return std::atan2(y, x); },
-      [](double y, double x, double /*angle*/) { return x / std::hypot(x, y) / std::hypot(x, y); },
-      [](double y, double x, double /*angle*/) { return -y / std::hypot(x, y) / std::hypot(x, y); },
-      rise, run);
+  return detail::lift([]<Single S>(const S& y, const S& x) { return atan2(y, x); },
+                      []<Single S>(const S& y, const S& x, const S& /*angle*/) {
+                        return x / hypot(x, y) / hypot(x, y);
+                      },
+                      []<Single S>(const S& y, const S& x, const S& /*angle*/) {
+                        return -y / hypot(x, y) / hypot(x, y);
+                      },
+                      rise, run);
 }
 
 template <class A, class B, class C>
 requires Operands<A, B, C>
 auto fma(const A& a, const B& b, const C& c) {
   using namespace detail;
-  auto y = evaluate([](double u, double v, double w) { return std::fma(u, v, w); }, a, b, c);
+  auto y =
+      evaluate([]<Single S>(const S& u, const S& v, const S& w) { return fma(u, v, w); }, a, b, c);
   set_delta(y,
             add_deltas(add_deltas(chain(delta_of(a), value_of(b)), chain(delta_of(b), value_of(a))),
                        delta_of(c)));
@@ -154,7 +161,8 @@ template <class A, class B, class C>
 requires Operands<A, B, C>
 auto lerp(const A& a, const B& b, const C& t) {
   using namespace detail;
-  auto y = evaluate([](double u, double v, double w) { return std::lerp(u, v, w); }, a, b, t);
+  auto y =
+      evaluate([]<Single S>(const S& u, const S& v, const S& w) { return lerp(u, v, w); }, a, b, t);
   set_delta(y, add_deltas(add_deltas(chain(delta_of(a), 1.0 - value_of(t)),
                                      chain(delta_of(b), value_of(t))),
                           chain(delta_of(t), value_of(b) - value_of(a))));
@@ -167,8 +175,9 @@ auto midpoint(const A& a, const B& b) { return 0.5 * a + 0.5 * b; }
 
 template <Symbolic X>
 auto ldexp(const X& x, int exponent) {
-  return detail::lift([=](double v) { return std::ldexp(v, exponent); },
-                      [=](double /*v*/, double /*y*/) { return std::ldexp(1.0, exponent); }, x);
+  return detail::lift(
+      [=]<Single S>(const S& v) { return ldexp(v, exponent); },
+      [=]<Single S>(const S& /*v*/, const S& /*y*/) { return ldexp(S(1), exponent); }, x);
 }
 
 template <Symbolic X>

@@ -29,11 +29,11 @@ namespace triad {
     return static_cast<Integer>(rounding(x));  \
   }
 
-#define TRIAD_CLASSIFY(name)                                               \
-  template <Symbolic X>                                                    \
-  auto name(const X& x) {                                                  \
-    detail::guard_domain(#name, x);                                        \
-    return detail::condition_of([](double v) { return std::name(v); }, x); \
+#define TRIAD_CLASSIFY(name)                                                      \
+  template <Symbolic X>                                                           \
+  auto name(const X& x) {                                                         \
+    detail::guard_domain(#name, x);                                               \
+    return detail::condition_of([]<Single S>(const S& v) { return name(v); }, x); \
   }
 
 #define TRIAD_QUIET_COMPARISON(name, ...) \
@@ -89,13 +89,12 @@ int fpclassify(const X& x) {
 template <Symbolic X>
 auto signbit(const X& x) {
   detail::guard_comparison("signbit", x, 0.0);
-  return detail::condition_of([](double v) { return std::signbit(v); }, x);
+  return detail::condition_of([]<Single S>(const S& v) { return signbit(v); }, x);
 }
 
 template <class A, class B>
 requires Operands<A, B>
 auto copysign(const A& magnitude, const B& sign) {
-  using std::signbit;
   const auto size = abs(static_cast<detail::Stored<A>>(magnitude));
   return select(signbit(sign), -size, size);
 }
@@ -108,8 +107,8 @@ auto lift_remainder(const char* name, const F& f, const Rounding& rounding, cons
                     const B& b) {
   if (any(moves(a)) || any(moves(b))) guard_steps(name, rounding, as<NumberAmong<A, B>>(a) / b);
   return lift(
-      f, [](double /*u*/, double /*v*/, double /*y*/) { return 1.0; },
-      [](double u, double v, double y) { return -std::round((u - y) / v); }, a, b);
+      f, [](const auto& /*u*/, const auto& /*v*/, const auto& /*y*/) { return 1.0; },
+      []<Single S>(const S& u, const S& v, const S& y) { return -round((u - y) / v); }, a, b);
 }
 
 }  // namespace detail
@@ -118,25 +117,26 @@ template <class A, class B>
 requires Operands<A, B>
 auto fmod(const A& a, const B& b) {
   return detail::lift_remainder(
-      "fmod", [](double u, double v) { return std::fmod(u, v); }, detail::whole_part, a, b);
+      "fmod", []<Single S>(const S& u, const S& v) { return fmod(u, v); }, detail::whole_part, a,
+      b);
 }
 
 template <class A, class B>
 requires Operands<A, B>
 auto remainder(const A& a, const B& b) {
   return detail::lift_remainder(
-      "remainder", [](double u, double v) { return std::remainder(u, v); },
-      [](double v) { return std::nearbyint(v); }, a, b);
+      "remainder", []<Single S>(const S& u, const S& v) { return remainder(u, v); },
+      []<Single S>(const S& v) { return nearbyint(v); }, a, b);
 }
 
 template <class A, class B>
 requires Operands<A, B>
 auto remquo(const A& a, const B& b, int* quotient) {
   auto rest = remainder(a, b);
-  *quotient = static_cast<int>(
-      fmod(round(detail::evaluate_steps([](double u, double v, double r) { return (u - r) / v; }, a,
-                                        b, rest)),
-           0x1p30));
+  *quotient = static_cast<int>(fmod(
+      round(detail::evaluate_steps(
+          [](const auto& u, const auto& v, const auto& r) { return (u - r) / v; }, a, b, rest)),
+      0x1p30));
   return rest;
 }
 

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include <triad/ad/run/reservoir.hpp>
@@ -39,11 +40,17 @@ struct Newborn {
   int slot;
 };
 
+/// Where a new ledger's ids start. They are not reused soon, in it or in another, so a jump from
+/// another run is recognised.
+JumpId fresh_ids();
+
 /// The weights of a run's jumps, one column for each lane. A jump that is pruned, or sent to
 /// replay, has weight 0 here, whatever stale copies of it numbers still carry.
+template <Single S>
 class Ledger {
  public:
-  Ledger();
+  /// The sum of the terms that the run has accumulated, which a departure takes along.
+  S accumulated = 0;
 
   /// Starts a run with a lane for each seed. Coins depend on the lane's seed and the two jumps
   /// alone, so a sample prunes alike in any lane and as a scalar.
@@ -83,7 +90,7 @@ class Ledger {
 
     // Usually the newer jump is the last one born, whose weights lie side by side.
     const bool newest = !any(contested && newer_ordinal < static_cast<double>(born_ - 1));
-    double* const newest_row = &weights_[row_of(born_ - 1) * lane_count<V>];
+    S* const newest_row = &weights_[row_of(born_ - 1) * lane_count<V>];
     const RingCells<V> newer_cells(weights_.data(), static_cast<std::uint64_t>(rows_),
                                    newer_ordinal);
     const RingCells<V> older_cells(weights_.data(), static_cast<std::uint64_t>(rows_),
@@ -109,9 +116,9 @@ class Ledger {
     return newer + older_share * (older - newer);
   }
 
-  [[nodiscard]] double weight(std::size_t lane, JumpId id) {
+  [[nodiscard]] S weight(std::size_t lane, JumpId id) {
     const auto row = find_row(id);
-    return row ? weights_[*row * lanes_ + lane] : 0;
+    return row ? weights_[*row * lanes_ + lane] : S(0);
   }
 
   /// Moves a live jump's weight to the reservoir.
@@ -120,12 +127,14 @@ class Ledger {
   [[nodiscard]] bool eager() const { return settings_.pruning == Pruning::eager; }
 
   /// The jumps that left lockstep.
-  std::span<const Departure> departures() { return departed_.chosen(); }
+  std::span<const Departure<S>> departures() { return departed_.chosen(); }
 
   /// The jumps that were pushed out of the table, if any could matter: had none been looked up
   /// afterwards, all their paths have merged with the run's. That holds only while they are coupled
   /// as their slots were, so their replays must be.
-  std::span<const Departure> evictions();
+  std::span<const Departure<S>> evictions() {
+    return missed_ ? evicted_.chosen() : std::span<const Departure<S>>();
+  }
 
   /// Whether a run in lanes needs replays, which only scalar runs make.
   [[nodiscard]] bool needs_replay() const { return lane_departed_ || missed_; }
@@ -154,7 +163,7 @@ class Ledger {
 
   template <Lanes V>
   void challenge_holder(const Newborn& newborn, V& weight) {
-    JumpId* const holders = &holders_[static_cast<std::size_t>(newborn.slot) * lane_count<V>];
+    S* const holders = &holders_[static_cast<std::size_t>(newborn.slot) * lane_count<V>];
     const V holder = load_lanes<V>(holders);
     const auto born = weight != 0.0;
     const V winner = any(born && holder > 0.0)
@@ -178,21 +187,73 @@ class Ledger {
 
   LedgerSettings settings_;
   std::size_t lanes_ = 1;
-  JumpId first_id_;
+  JumpId first_id_ = fresh_ids();
   std::int64_t born_ = 0;
   std::int64_t rows_ = 0;  // A ring, which grows in powers of two up to the capacity.
-  std::vector<double> weights_;
+  std::vector<S> weights_;
   std::vector<Origin> origins_;  // Scalar runs only.
   std::vector<std::uint64_t> coin_seeds_;
-  std::vector<JumpId> holders_;  // Eager pruning: each slot's one live jump.
+  std::vector<S> holders_;  // Eager pruning: each slot's one live jump.
   int next_slot_ = 0;
   int round_start_ = 0;
-  Reservoir departed_;
-  Reservoir evicted_;
+  Reservoir<S> departed_;
+  Reservoir<S> evicted_;
   bool lane_departed_ = false;
   bool missed_ = false;
   bool foreign_ = false;
 };
+
+template <Single S>
+void Ledger<S>::begin(const LedgerSettings& settings, std::span<const std::uint64_t> coin_seeds) {
+  // Lanes give up on a jump older than their table, so theirs can be small enough to stay in cache.
+  constexpr std::int64_t lane_rows = 1 << 14;
+  // Well below 2^53, where doubles stop counting.
+  constexpr double id_range = 0x1p50;
+
+  settings_ = settings;
+  lanes_ = coin_seeds.size();
+  if (lanes_ > 1) settings_.capacity = std::min(settings_.capacity, lane_rows);
+  first_id_ = first_id_ < id_range ? first_id_ + static_cast<double>(born_) + 1 : 1;
+  born_ = 0;
+  accumulated = 0;
+  next_slot_ = round_start_ = 0;
+  coin_seeds_.assign(coin_seeds.begin(), coin_seeds.end());
+  if (eager()) holders_.assign(static_cast<std::size_t>(settings_.slots) * lanes_, 0);
+  const RandomStream<S> coins(coin_seeds[0]);
+  departed_.begin(settings_.replays, coins.substream(0));
+  evicted_.begin(settings_.replays, coins.substream(1));
+  lane_departed_ = missed_ = foreign_ = false;
+}
+
+template <Single S>
+void Ledger<S>::make_room(const Mark& here) {
+  constexpr std::int64_t first_rows = 128;
+  if (rows_ < settings_.capacity) {
+    rows_ = std::min(std::max(2 * rows_, first_rows), settings_.capacity);
+    const auto rows = static_cast<std::size_t>(rows_);
+    weights_.resize(rows * lanes_);
+    if (lanes_ == 1) origins_.resize(rows);
+    return;
+  }
+  const std::size_t oldest = row_of(born_);
+  if (lanes_ == 1 && weights_[oldest] != 0) {
+    evicted_.add({weights_[oldest], origins_[oldest], here, accumulated});
+  }
+}
+
+template <Single S>
+void Ledger<S>::depart(std::size_t lane, JumpId id, const Mark& here) {
+  const auto row = find_row(id);
+  const S weight = row ? std::exchange(weights_[*row * lanes_ + lane], 0) : S(0);
+  if (weight == 0) return;
+  if (lanes_ > 1) {
+    lane_departed_ = true;
+    return;
+  }
+  departed_.add({weight, origins_[*row], here, accumulated});
+}
+
+extern template class Ledger<double>;
 
 }  // namespace detail
 }  // namespace triad

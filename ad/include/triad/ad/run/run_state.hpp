@@ -22,7 +22,6 @@ struct SingularArgument {
 /// the estimators read it afterwards.
 class RunState {
  public:
-  Ledger ledger;
   Trail trail;
 
   /// Off under smoothing, which is biased anyway.
@@ -50,14 +49,11 @@ class RunState {
   void begin(std::int64_t step_budget);
 
   /// Throws for whatever went wrong in the run, even if the program caught it at the time.
-  void finish();
+  void finish(bool saw_foreign_jump);
 
   /// The lanes' results are void from here on, and their samples will be rerun as scalars.
   void abandon_lanes() { lanes_abandoned_ = true; }
-  [[nodiscard]] bool lanes_abandoned() const { return lanes_abandoned_ || ledger.needs_replay(); }
-
-  /// The program has learnt something on which this jump disagrees.
-  void leave_lockstep(std::size_t lane, JumpId id) { ledger.depart(lane, id, trail.here()); }
+  [[nodiscard]] bool lanes_abandoned() const { return lanes_abandoned_; }
 
   [[noreturn]] void refuse(std::string reason);
 
@@ -81,6 +77,25 @@ inline RunState& owning_run() {
     throw_outside_run();
   }
   return *current_run;
+}
+
+/// The ledger of the run in progress, if its weights are of type S.
+template <Single S>
+inline constinit thread_local Ledger<S>* current_ledger = nullptr;
+
+/// The ledger of the jumps of a number whose values are of type V.
+template <Lanes V>
+Ledger<LaneOf<V>>& owning_ledger() {
+  if (current_ledger<LaneOf<V>> == nullptr) [[unlikely]] {
+    throw_outside_run();
+  }
+  return *current_ledger<LaneOf<V>>;
+}
+
+/// The program has learnt something on which this jump disagrees.
+template <Lanes V>
+void leave_lockstep(std::size_t lane, JumpId id) {
+  owning_ledger<V>().depart(lane, id, owning_run().trail.here());
 }
 
 /// Throws a Refusal that the program cannot swallow.

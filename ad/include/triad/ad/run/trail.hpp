@@ -14,7 +14,6 @@ inline std::uint64_t extend_hash(std::uint64_t hash, std::uint64_t word) {
 struct Mark {
   std::int64_t step = 0;
   std::uint64_t hash = 0;  ///< Of the decisions so far.
-  double accumulated = 0;  ///< The sum of the terms given to `rng.accumulate` so far.
 };
 
 /// Follows a run step by step (draws, decisions, accumulated terms), to stop one that never ends
@@ -45,11 +44,6 @@ class Trail {
     }
   }
 
-  void accumulate(double term) {
-    here_.accumulated += term;
-    step();
-  }
-
   /// Inside `propagate` a replay may take another route than the run, so no marks are left there.
   void hide() { ++depth_; }
   void reveal() { --depth_; }
@@ -61,10 +55,6 @@ class Trail {
   /// Whether this replay has retraced the run as far as its departure.
   [[nodiscard]] bool departed() const { return departed_; }
 
-  /// What to add to a replay's result so that the terms accumulated before its departure, which
-  /// lockstep has already counted, cancel against the run's.
-  [[nodiscard]] double counted_in_lockstep() const { return counted_in_lockstep_; }
-
  private:
   [[noreturn]] void throw_endless() const;
   void depart();
@@ -73,7 +63,7 @@ class Trail {
   Mark departure_;
   std::int64_t budget_ = 0;
   std::int64_t fuel_ = 0;
-  double counted_in_lockstep_ = 0;
+
   int depth_ = 0;
   bool departed_ = false;
 };

@@ -1,0 +1,92 @@
+// Calls the functions that define a user's distribution. They get single dual numbers and run
+// outside the program, so that they may branch and loop freely, and never see a stale alternative.
+#pragma once
+
+#include <cstddef>
+#include <tuple>
+#include <type_traits>
+
+#include <triad/distributions/parameters.hpp>
+
+namespace triad::detail {
+
+template <Lanes V>
+using DualOf = StochasticTriple<Shown<LaneOf<V>>, Shown<LaneOf<V>>, NoJumps>;
+
+/// One lane of each number in `x` as a dual number, with its delta only if `moving`.
+template <Lanes V, Numbers X>
+auto duals_in_lane(const X& x, std::size_t lane, bool moving) {
+  return map_numbers(x, [&](const auto& number) {
+    DualOf<V> dual(to_array(V(value_of(number)))[lane], to_array(change_in<V>(number))[lane]);
+    if (!moving) parts(dual).delta = 0;
+    parts(dual).provenance = provenance_of(number) & noisy;
+    return dual;
+  });
+}
+
+/// The parameters of a user's distribution. Their jumps go to replay.
+template <Numbers... Parameters>
+class UserParameters : public Parametrised<double, ElementOf<Parameters>...> {
+ public:
+  explicit UserParameters(const Parameters&... parameters)
+      : parameters_(map_numbers(parameters, [](const auto& x) {
+          return replay_jumps_of(not_nan(x, "a user's distribution", "a parameter"));
+        })...) {}
+
+ protected:
+  /// f(x, parameters...) in one lane of V.
+  template <Lanes V, class F, class X>
+  DualOf<V> call(const F& f, const X& x, std::size_t lane, bool moving) const {
+    const ScopedValue<RunState*> outside(current_run, nullptr);
+    return std::apply(
+        [&](const auto&... each) -> DualOf<V> {
+          return f(x, duals_in_lane<V>(each, lane, moving)...);
+        },
+        parameters_);
+  }
+
+  /// f(first, parameters...), on their plain values in the first lane.
+  template <class F, class First>
+  auto call_on_values(const F& f, First& first) const {
+    return std::apply([&](const auto&... each) { return f(first, values_in_lane(each, 0)...); },
+                      parameters_);
+  }
+
+  /// The number whose lanes are the dual numbers f(lane, that lane of x).
+  template <Numbers X, class F>
+  auto by_lane(const X& x, const F& f) const {
+    using Result = Common<ElementOf<X>, ElementOf<Parameters>...>;
+    using V = ValueAmong<Result>;
+    const auto point = map_numbers(x, [](const auto& number) { return replay_jumps_of(number); });
+    LaneArray<V> values;
+    LaneArray<V> deltas;
+    for (std::size_t lane = 0; lane < values.size(); ++lane) {
+      const DualOf<V> y = f(std::type_identity<V>(), lane, duals_in_lane<V>(point, lane, true));
+      values[lane] = value_of(y);
+      deltas[lane] = delta_of(y);
+    }
+    if constexpr (Constant<Result>) {
+      return values[0];
+    } else {
+      Result result(load_lanes<V>(values.data()), load_lanes<V>(deltas.data()));
+      const auto inherit = [&](const auto& number) {
+        parts(result).provenance |= provenance_of(number);
+      };
+      for_each_number(point, inherit);
+      std::apply([&](const auto&... each) { (for_each_number(each, inherit), ...); }, parameters_);
+      return result;
+    }
+  }
+
+  /// f(x, parameters...), with its derivative.
+  template <class F, Numbers X>
+  auto evaluate(const F& f, const X& x) const {
+    return by_lane(x, [&]<class V>(std::type_identity<V> /*lanes*/, std::size_t lane,
+                                   const auto& point) { return call<V>(f, point, lane, true); });
+  }
+
+ private:
+  std::tuple<Rebound<Parameters, Stored<ElementOf<Parameters>>>...> parameters_;
+};
+
+}  // namespace triad::detail

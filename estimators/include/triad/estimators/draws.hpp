@@ -1,0 +1,218 @@
+// What a draw means under each method.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <type_traits>
+
+#include <triad/distributions/sample.hpp>
+#include <triad/estimators/run.hpp>
+
+namespace triad::detail {
+
+/// The mode of a draw that names `method`. Throws for one that applies only to whole programs.
+DrawMode mode_of_draw(Method method);
+
+/// Makes a run's draws on one stream, by the run's method or, if `Named`, by one of their own.
+template <Triple Number>
+template <bool Named>
+class Run<Number>::Draws {
+ public:
+  using number_type = Number;
+
+  TRIAD_INLINE Draws(Run& run, Stream& stream, DrawMode named = DrawMode::lockstep)
+      : run_(run), stream_(stream), named_(named) {}
+
+  template <Distribution D>
+  TRIAD_INLINE auto sample(const D& distribution) {
+    static_assert(std::is_void_v<typename D::Number> || std::is_same_v<typename D::Number, Number>,
+                  "a distribution's parameters must be plain numbers or the program's own number "
+                  "type: write decltype(p), not triad::Real, in a generic program");
+    if constexpr (requires { requires D::biased; }) note_bias();
+    return draw(widened<Value>(distribution));
+  }
+
+  TRIAD_INLINE Number noise(const auto& f) {
+    Number x;
+    parts(x).value = f(run_.next_continuous_uniform(stream_));
+    parts(x).provenance = noisy;
+    return x;
+  }
+
+ private:
+  template <class D>
+  static constexpr bool fixed = std::is_void_v<typename D::Number>;
+
+  // Lanes with jumps run no other method, and so need not compile one.
+  static constexpr bool may_leave_jumps_out = Named || !only_lockstep;
+
+  /// How this draw is differentiated. A path that is already a jump away has no derivative.
+  [[nodiscard]] TRIAD_INLINE DrawMode mode() const {
+    if (scalar && run_.state_.followed_jump != 0) return DrawMode::plain;
+    const DrawMode usual = only_lockstep ? DrawMode::lockstep : run_.mode_;
+    return Named && named_ != DrawMode::lockstep && usual >= DrawMode::lockstep ? named_ : usual;
+  }
+
+  template <DiscreteDistribution D>
+  TRIAD_INLINE Number draw(const D& distribution) {
+    const Value u = run_.next_uniform(stream_);
+    Number x;
+    if constexpr (!fixed<D>) parts(x).provenance = drawn;
+    if constexpr (scalar) {
+      if (run_.enumerating()) {
+        parts(x).value = enumerate(distribution);
+        return x;
+      }
+    }
+    const Outcome<Value> outcome = distribution.invert(u);
+    parts(x).value = outcome.value;
+    if constexpr (scalar) {
+      Progress& progress = run_.progress_;
+      const double chances = rounded(outcome.low + outcome.high);
+      ++progress.discrete_draws;
+      progress.sum_of_chances += chances;
+      progress.fingerprint =
+          extend_hash(progress.fingerprint, std::bit_cast<std::uint64_t>(chances));
+    }
+
+    if constexpr (holds_jumps<Number>) {
+      if (run_.in_lockstep()) {
+        const Circle<Value> circle = run_.record(stream_, Circle<Value>::around(u, outcome));
+        if constexpr (!fixed<D>) add_jumps(distribution, x, u, circle);
+      }
+    }
+    if constexpr (!fixed<D> && may_leave_jumps_out) {
+      if (run_.replaying()) take_jump_if_due(x);
+      if (mode() > DrawMode::lockstep) differentiate_without_jumps(distribution, x);
+    }
+    return x;
+  }
+
+  template <ContinuousDistribution D>
+  TRIAD_INLINE auto draw(const D& distribution) {
+    auto latent = latent_of(distribution, draw_noise(distribution, *this));
+    if constexpr (!fixed<D> && may_leave_jumps_out) {
+      if (mode() == DrawMode::score) {
+        latent = map_numbers(latent, held);
+        add_score(distribution, latent);
+      }
+    }
+    return outcome_of(distribution, latent);
+  }
+
+  template <CompositeDistribution D>
+  TRIAD_INLINE auto draw(const D& distribution) {
+    return distribution.draw(*this);
+  }
+
+  template <SampledDistribution D>
+  auto draw(const D& distribution) {
+    Generator generator = run_.generator(stream_, "a user's sampler");
+    const auto x = distribution(generator);
+    static_assert(Numbers<std::remove_const_t<decltype(x)>>,
+                  "in a program, a sampler must return a number or a container of numbers");
+    if constexpr (fixed<D>) {
+      return as_draw<Number>(x);
+    } else {
+      if (scalar && mode() >= DrawMode::lockstep) {
+        const Lane score = distribution.template score<Value>(x);
+        if (mode() == DrawMode::pathwise && score != 0) refuse_pathwise(D::name);
+        run_.score_ = run_.score_ + score;
+        run_.state_.can_stop_draws = false;
+        run_.runner_.samples.remarks.users_score = true;
+      }
+      return map_numbers(as_draw<Number>(x), held);
+    }
+  }
+
+  template <class D>
+  double enumerate(const D& distribution) {
+    PathTree<Lane>& paths = *run_.request_.paths;
+    const std::uint64_t route = run_.state_.trail.here().hash;
+    if (paths.retracing()) return paths.retrace(route);
+    return paths.branch(
+        route,
+        {rounded(value_of(distribution.lowest())), rounded(value_of(distribution.highest())),
+         rounded(distribution.invert(Value(0.999)).value)},
+        [&](double outcome) {
+          const auto mass = distribution.mass(Value(outcome));
+          return Chance<Lane>{value_of(mass), tangent<Value>(delta_of(mass))};
+        });
+  }
+
+  template <class D>
+  TRIAD_INLINE void add_jumps(const D& distribution, Number& x, const Value& u,
+                              const Circle<Value>& circle) {
+    auto& out = parts(x);
+    distribution.follow(out.jumps, out.value, [&](const auto& slot) {
+      return circle.turn(u, turn_of_slot(slot, run_.slot_spacing_));
+    });
+    if (mode() != DrawMode::lockstep) return;
+    distribution.newborn_jumps(
+        out.value, [&](const Value& outcome, Value weight) TRIAD_INLINE_LAMBDA {
+          const Origin origin{run_.progress_.discrete_draws, scalar ? rounded(outcome) : 0,
+                              run_.progress_.fingerprint};
+          const Newborn newborn = run_.ledger().admit(weight, origin, run_.state_.trail.here());
+          if (any(weight != 0.0)) out.jumps.add(newborn, weight != 0.0, outcome, out.value);
+        });
+  }
+
+  TRIAD_INLINE void take_jump_if_due(Number& x) {
+    const Origin& origin = run_.request_.replay->departure.origin;
+    if (run_.progress_.discrete_draws != origin.draw) return;
+    if (run_.progress_.fingerprint != origin.fingerprint) throw_not_repeatable();
+    parts(x).value = origin.outcome;
+  }
+
+  template <class D>
+  TRIAD_INLINE void differentiate_without_jumps(const D& distribution, Number& x) {
+    if (mode() == DrawMode::score) return add_score(distribution, x);
+    if (mode() != DrawMode::pathwise) note_bias();
+    auto& out = parts(x);
+    if constexpr (requires { distribution.mean(); }) {
+      if (mode() == DrawMode::straight_through) {
+        out.delta = tangent<Value>(delta_of(distribution.mean()));
+        return;
+      }
+    }
+    distribution.newborn_jumps(out.value, [&](const Value& outcome, const Value& weight) {
+      if (mode() == DrawMode::pathwise && any(weight != 0.0)) give_up(refuse_pathwise, D::name);
+      out.delta = out.delta + weight * (outcome - out.value);
+    });
+  }
+
+  /// A draw whose derivative is in the score.
+  static constexpr auto held = [](Number x) TRIAD_INLINE_LAMBDA {
+    parts(x).delta = 0.0;
+    parts(x).provenance |= drawn;
+    return x;
+  };
+
+  template <class D, class Latent>
+  TRIAD_INLINE void add_score(const D& distribution, const Latent& latent) {
+    if (any(distribution.support_moves())) give_up(refuse_moving_support, D::name);
+    run_.score_ = run_.score_ + tangent<Value>(score_of(distribution, latent));
+    run_.state_.can_stop_draws = false;
+  }
+
+  // The result will say that it is biased, so thresholds need no guarding.
+  void note_bias() {
+    run_.runner_.samples.remarks.biased = true;
+    run_.state_.guards_thresholds = false;
+  }
+
+  // Lanes that have followed another lane's branches may not deserve the refusal.
+  void give_up(void (*refuse)(const char*), const char* distribution) {
+    if constexpr (scalar) {
+      refuse(distribution);
+    } else {
+      run_.state_.abandon_lanes();
+    }
+  }
+
+  Run& run_;
+  Stream& stream_;
+  DrawMode named_;
+};
+
+}  // namespace triad::detail

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+#include <tuple>
+#include <type_traits>
+#include <vector>
+
+#include <triad/ad/ad.hpp>
+
+namespace triad::detail {
+
+/// Which derivatives to take: none, one in each parameter, or one along the parameters' deltas.
+enum class Along { nothing, axes, deltas };
+
+/// The parameters of an expectation as plain numbers, and the directions in which they move.
+template <Numbers... Theta>
+class Point {
+ public:
+  Point(const char* caller, Along along, const Theta&... theta)
+      : values_{map_numbers(
+            theta,
+            [&](const auto& x) {
+              const double value = rounded(value_of(x));
+              const double delta =
+                  rounded(tangent<ValueAmong<std::remove_cvref_t<decltype(x)>>>(delta_of(x)));
+              if (std::isnan(value)) Requirement{caller, "a parameter", "a number"}(value);
+              if (!std::isfinite(delta))
+                Requirement{caller, "a parameter's delta", "finite"}(delta);
+              deltas_.push_back(delta);
+              return value;
+            })...},
+        along_(along) {
+    if (directions() == 0) Requirement{caller, "the number of parameters", "at least 1"}(0);
+  }
+
+  [[nodiscard]] std::size_t size() const { return deltas_.size(); }
+  [[nodiscard]] bool moves() const { return along_ != Along::nothing; }
+  [[nodiscard]] std::size_t directions() const { return along_ == Along::axes ? size() : 1; }
+
+  /// How fast parameter i moves in a direction.
+  [[nodiscard]] double speed(std::size_t direction, std::size_t i) const {
+    if (along_ == Along::axes) return i == direction ? 1 : 0;
+    return moves() ? deltas_[i] : 0;
+  }
+
+  template <class F, class Number>
+  static constexpr bool feeds = std::is_invocable_v<const F&, const Rebound<Theta, Number>&...>;
+
+  template <class F, class Number>
+  using Result =
+      std::remove_cvref_t<std::invoke_result_t<const F&, const Rebound<Theta, Number>&...>>;
+
+  /// f(parameters...).
+  [[nodiscard]] auto apply(const auto& f) const { return std::apply(f, values_); }
+
+  /// use(make(parameters + step · direction)). The parameters outlive the use, so `make` may keep
+  /// references to them.
+  template <Operand Number, class Make, class Use>
+  TRIAD_INLINE auto with(const Make& make, const Number& step, std::size_t direction,
+                         const Use& use) const {
+    std::size_t i = 0;
+    const auto move = [&](double value) TRIAD_INLINE_LAMBDA -> Number {
+      const double rate = speed(direction, i++);
+      if (rate == 0) return value;
+      return value + step * rate;
+    };
+    const auto moved = apply([&](const auto&... each) TRIAD_INLINE_LAMBDA {
+      return std::tuple<Rebound<Theta, Number>...>{map_numbers(each, move)...};
+    });
+    return use(std::apply(make, moved));
+  }
+
+ private:
+  std::vector<double> deltas_;
+  std::tuple<Rebound<Theta, double>...> values_;
+  Along along_;
+};
+
+}  // namespace triad::detail

@@ -1,0 +1,146 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include <triad/distributions/fixed_atoms.hpp>
+#include <triad/estimators/expectation/expectation.hpp>
+#include <triad/estimators/expectation/scored_draws.hpp>
+#include <triad/estimators/summary.hpp>
+
+namespace triad {
+namespace detail {
+
+/// `options`, with the method that Reinforce is to use.
+Options for_reinforce(Options options);
+
+/// Throws, naming the first of `count` results of f, or of scores, that is not finite.
+void check_finite(const double* values, const double* scores, std::size_t count, std::int64_t first,
+                  const Options& options);
+
+/// Throws as an estimate from these scores would.
+double mean_score(const double* scores, std::size_t count, const Remarks& remarks,
+                  const Options& options);
+
+}  // namespace detail
+
+/// Differentiates by the score, with a leave-one-out baseline unless the method is
+/// `reinforce_without_baseline`. f is a black box: it gets plain values, once for each sample.
+template <class F, class Make, class Score = AutomaticScore>
+class Reinforce : public detail::Expectation<Reinforce<F, Make, Score>, F, Make> {
+ public:
+  static constexpr const char* name = "Reinforce";
+
+  Reinforce(F f, Make make_distribution, Options options = {})
+      : Reinforce::Expectation(std::move(f), std::move(make_distribution), std::move(options)) {}
+
+  /// score(x, θ...) gives the log density's derivative in each parameter, as a number, a container
+  /// or a tuple of those. The distribution may then be one of <random>'s.
+  Reinforce(F f, Make make_distribution, Score score,
+            Options options = {}) requires(!std::is_same_v<Score, Options>)
+      : Reinforce::Expectation(std::move(f), std::move(make_distribution), std::move(options)),
+        score_(std::move(score)) {}
+
+  template <class G>
+  [[nodiscard]] auto with_function(G g, Options options) const {
+    return Reinforce<G, Make, Score>(std::move(g), this->make_distribution(), score_,
+                                     std::move(options));
+  }
+
+  template <class Where>
+  static auto result_type() {
+    using Draw = typename detail::ScoredDraws<Make, Score, Where>::Draw;
+    using Result = std::remove_cvref_t<std::invoke_result_t<const F&, const Draw&>>;
+    static_assert(
+        Constant<detail::ElementOf<Result>>,
+        "under Reinforce, f must return plain numbers: only the distribution is differentiated");
+    return std::type_identity<Result>();
+  }
+
+  template <class Where>
+  [[nodiscard]] std::vector<Estimate> estimates(const Options& asked, const Where& point) const {
+    const Options options = detail::for_reinforce(asked);
+    const detail::ScoredDraws draws(this->make_distribution(), score_, point, options);
+    draws.check();
+    const auto work = static_cast<std::int64_t>(point.size() / 32);
+    const std::size_t lanes = options.samples < 1024 ? 1 : draws.lanes;
+    return detail::estimate_in_chunks(options, detail::chunk_size(options, lanes, work), [&] {
+      return Worker<Where>{this->function(), point, options, draws};
+    });
+  }
+
+  /// The weights' derivatives are those that make a mean's the estimator's own.
+  template <Operand Number, class Where>
+  [[nodiscard]] auto draws(const Options& asked, const Where& point) const {
+    const Options options = detail::for_reinforce(asked);
+    detail::ScoredDraws draws(this->make_distribution(), score_, point, options);
+    draws.check();
+    const auto count = static_cast<std::size_t>(options.samples);
+    std::vector<typename decltype(draws)::Draw> atoms;
+    atoms.reserve(count);
+    draws.draw(0, count, [&](std::size_t /*i*/, const auto& x) { atoms.push_back(x); });
+
+    const auto size = static_cast<double>(count);
+    std::vector<Number> weights(count, 1 / size);
+    if constexpr (Triple<Number>) {
+      const double* const scores = draws.scores(0);
+      const bool baseline = options.method == Method::reinforce;
+      const double mean = detail::mean_score(scores, count, draws.remarks, options);
+      const double centre = baseline ? mean : 0;
+      for (std::size_t i = 0; i < count; ++i) {
+        weights[i] = Number(1 / size, (scores[i] - centre) / (baseline ? size - 1 : size));
+      }
+    }
+    return FixedAtomsProbabilityDistribution(std::move(atoms), std::move(weights));
+  }
+
+ private:
+  template <class Where>
+  struct Worker {
+    const F& f;
+    const Where& point;
+    const Options& options;
+    detail::ScoredDraws<Make, Score, Where> draws;
+    detail::Samples samples = {};
+
+    void operator()(std::int64_t first, std::size_t count, detail::Summaries& out) {
+      samples.reshape(1, count);
+      draws.draw(first, count,
+                 [&](std::size_t i, const auto& x) TRIAD_INLINE_LAMBDA { keep(i, f(x)); });
+      if (samples.results() == 0) throw ProgramError("f's result is empty, but must hold a number");
+      out.remarks = draws.remarks;
+      out.entries.clear();
+      for (std::size_t j = 0; j < point.directions(); ++j) {
+        for (std::size_t i = 0; i < samples.results(); ++i) {
+          std::fill_n(samples.derivatives(i), count, 0);
+          const auto& summary = out.entries.emplace_back(detail::Summary::of<Pack<8>>(
+              samples.values(i), samples.derivatives(i), draws.scores(j), count));
+          if (!std::isfinite(summary.moments.mean(detail::Summary::derivative))) {
+            detail::check_finite(samples.values(i), draws.scores(j), count, first, options);
+          }
+        }
+      }
+    }
+
+    template <Numbers Results>
+    TRIAD_INLINE void keep(std::size_t sample, const Results& results) {
+      if constexpr (Vector<Results>) {
+        if (sample == 0) samples.reshape(detail::count_numbers(results), samples.count());
+        samples.require_results(detail::count_numbers(results));
+      }
+      std::size_t i = 0;
+      detail::for_each_number(results, [&](const auto& result) TRIAD_INLINE_LAMBDA {
+        samples.values(i++)[sample] = static_cast<double>(result);
+      });
+    }
+  };
+
+  [[no_unique_address]] Score score_;
+};
+
+}  // namespace triad

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include <triad/distributions/fixed_atoms.hpp>
+#include <triad/distributions/transformed.hpp>
+#include <triad/estimators/expectation/as_program.hpp>
+#include <triad/estimators/expectation/expectation.hpp>
+
+namespace triad {
+namespace detail {
+
+/// `options`, with the method that Reparametrization uses.
+Options for_reparametrization(Options options);
+
+}  // namespace detail
+
+/// Differentiates through the draw, as a smooth function of θ and of noise. f takes Triad's
+/// numbers, and the distribution is continuous, or a TransformedDistribution.
+template <class F, class Make>
+class Reparametrization : public detail::Expectation<Reparametrization<F, Make>, F, Make> {
+ public:
+  static constexpr const char* name = "Reparametrization";
+
+  Reparametrization(F f, Make make_distribution, Options options = {})
+      : Reparametrization::Expectation(std::move(f), std::move(make_distribution),
+                                       std::move(options)) {}
+
+  template <class G>
+  [[nodiscard]] auto with_function(G g, Options options) const {
+    return Reparametrization<G, Make>(std::move(g), this->make_distribution(), std::move(options));
+  }
+
+  template <class Where>
+  static auto result_type() {
+    using Number = detail::ScalarNumber<F, Make, Where>;
+    static_assert(!std::is_void_v<Number>,
+                  "under Reparametrization, f and make_distribution must be generic, or take "
+                  "triad::Dual. For an f on doubles, use Reinforce");
+    static_assert(Reparametrizable<typename Where::template Result<Make, Number>>,
+                  "this distribution has no reparametrization: use Reinforce or TripleExpectation");
+    return std::type_identity<detail::ResultOf<F, Make, Where>>();
+  }
+
+  template <class Where>
+  [[nodiscard]] std::vector<Estimate> estimates(const Options& options, const Where& point) const {
+    result_type<Where>();
+    return detail::estimate_as_program<true>(name, this->function(), this->make_distribution(),
+                                             point, detail::for_reparametrization(options));
+  }
+
+  /// Here the atoms carry the derivative.
+  template <Operand Number, class Where>
+  [[nodiscard]] auto draws(const Options& options, const Where& point) const {
+    using Moving = std::conditional_t<Triple<Number>, Number, detail::ScalarNumber<F, Make, Where>>;
+    if (point.moves()) {
+      // The pilots of a small estimate refuse the hidden steps that dual numbers alone would miss.
+      Options few = options;
+      few.samples = 2;
+      std::ignore = estimates(few, point);
+    }
+    const auto streams = detail::sample_streams(options, detail::Purpose::estimate);
+    return point.with(this->make_distribution(), Moving(0, 1), 0, [&](const auto& d) {
+      const auto draw = [&](std::uint64_t i) {
+        const auto x = detail::PlainSource<Moving>({streams, i}).sample(d);
+        if constexpr (Triple<Number>) {
+          return x;
+        } else {
+          return detail::values_in_lane(x, 0);
+        }
+      };
+      const auto count = static_cast<std::size_t>(options.samples);
+      std::vector<std::remove_const_t<decltype(draw(0))>> atoms;
+      atoms.reserve(count);
+      for (std::size_t i = 0; i < count; ++i) atoms.push_back(draw(i));
+      return FixedAtomsProbabilityDistribution(atoms);
+    });
+  }
+};
+
+}  // namespace triad

@@ -1,0 +1,200 @@
+// Plain draws and their scores, a chunk at a time: what REINFORCE needs beside f.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <tuple>
+#include <type_traits>
+#include <vector>
+
+#include <triad/distributions/sample.hpp>
+#include <triad/estimators/program.hpp>
+
+namespace triad {
+
+/// Stands for a score function that is not given, so that the score comes from the log density.
+struct AutomaticScore {};
+
+namespace detail {
+
+template <class Make, class Score, class Where>
+class ScoredDraws {
+  static constexpr bool automatic = std::is_same_v<Score, AutomaticScore>;
+  static_assert(
+      !automatic || Where::template feeds<Make, Dual>,
+      "make_distribution must be generic or take triad::Dual, unless a score function is given");
+
+  using Parameter = std::conditional_t<Where::template feeds<Make, double>, double, Dual>;
+  using D = typename Where::template Result<Make, Parameter>;
+
+  /// A user's sampler, or a distribution of <random>.
+  static constexpr bool self_sampling = std::is_invocable_v<D&, Generator&>;
+  static_assert(!automatic || Scored<D> || SampledDistribution<D>,
+                "this distribution has no log density to take a score from: give Reinforce a score "
+                "function, or use TripleExpectation");
+
+  static constexpr bool in_lanes() {
+    if constexpr (Scored<D>) {
+      return std::is_void_v<typename D::Number> &&
+             (!automatic || Where::template feeds<Make, InLanes<NoJumps>>);
+    } else {
+      return false;
+    }
+  }
+
+  using Number =
+      std::conditional_t<in_lanes(), InLanes<NoJumps>, std::conditional_t<Scored<D>, Dual, double>>;
+  using Value = ValueAmong<Number>;
+
+  /// What the score is taken at, for a batch of samples.
+  TRIAD_INLINE static auto latent(D& d, const RandomStream<Value>& stream) {
+    if constexpr (self_sampling) {
+      Generator generator(stream);
+      if constexpr (requires { d.reset(); }) d.reset();
+      return d(generator);
+    } else {
+      PlainSource<Number> source(stream);
+      if constexpr (ContinuousDistribution<D>) {
+        return latent_of(d, draw_noise(d, source));
+      } else {
+        return source.sample(d);
+      }
+    }
+  }
+
+  using Latent = decltype(latent(std::declval<D&>(), {}));
+
+  template <class X>
+  TRIAD_INLINE static auto plain(const X& x, std::size_t lane) {
+    if constexpr (Triple<Number>) {
+      return values_in_lane(x, lane);
+    } else {
+      return x;
+    }
+  }
+
+ public:
+  static constexpr std::size_t lanes = lane_count<Value>;
+  static constexpr Remarks remarks{.users_score = self_sampling || !automatic};
+
+  /// A draw as f gets it.
+  using Draw = decltype(plain(outcome_of(std::declval<D&>(), std::declval<Latent&>()), 0));
+
+  ScoredDraws(const Make& make, const Score& score, const Where& point, const Options& options)
+      : make_(make),
+        score_(score),
+        point_(point),
+        streams_(sample_streams(options, Purpose::estimate)) {}
+
+  /// Refuses what the score would miss. Only inside a run are the parameters' comparisons guarded.
+  void check() const {
+    if constexpr (automatic) {
+      RunState state;
+      state.begin(1'000'000'000);
+      const ScopedValue scope(current_run, &state);
+      for (std::size_t j = 0; j < point_.directions(); ++j) {
+        point_.with(make_, Dual(0, 1), j, [&]<class Moving>(const Moving& d) {
+          if constexpr (Scored<Moving>) {
+            if (any(d.support_moves())) refuse_moving_support(D::name);
+          }
+        });
+      }
+      state.finish(false);
+    }
+  }
+
+  /// Calls use(i, draw) for each of `count` samples from `first` on, and takes their scores.
+  template <class Use>
+  void draw(std::int64_t first, std::size_t count, const Use& use) {
+    const std::size_t batches = (count + lanes - 1) / lanes;
+    stride_ = batches * lanes;
+    scores_.assign(point_.directions() * stride_, 0);
+    latents_.clear();
+    point_.with(make_, Parameter(0), 0, [&](D d) {
+      for (std::size_t start = 0; start < count; start += lanes) {
+        latents_.push_back(latent(d, {streams_, static_cast<std::uint64_t>(first) + start}));
+        for_each_draw(outcome_of(d, latents_.back()), std::min(lanes, count - start),
+                      [&](std::size_t lane, const Draw& x) TRIAD_INLINE_LAMBDA {
+                        use(start + lane, x);
+                        if constexpr (!automatic) {
+                          if (point_.moves()) ask_score(start + lane, x);
+                        }
+                      });
+      }
+      if constexpr (automatic && Symbolic<typename D::Number>) {
+        if (any(score_at(d, latents_[0]) != 0.0)) throw_foreign_delta();
+      }
+    });
+    if constexpr (automatic) {
+      if (point_.moves()) differentiate();
+    }
+  }
+
+  [[nodiscard]] const double* scores(std::size_t direction) const {
+    return &scores_[direction * stride_];
+  }
+
+ private:
+  template <class X, class Use>
+  TRIAD_INLINE static void for_each_draw(const X& x, std::size_t count, const Use& use) {
+    if constexpr (Triple<X>) {
+      const auto values = to_array(value_of(x));
+      for (std::size_t lane = 0; lane < count; ++lane) use(lane, values[lane]);
+    } else {
+      for (std::size_t lane = 0; lane < count; ++lane) use(lane, plain(x, lane));
+    }
+  }
+
+  TRIAD_INLINE static Value score_at(const auto& d, const Latent& at) {
+    if constexpr (self_sampling) {
+      return d.template score<double>(at);
+    } else {
+      return tangent<Value>(score_of(d, map_numbers(at, [](const Number& x) TRIAD_INLINE_LAMBDA {
+                                       return Number(value_of(x), 0.0);
+                                     })));
+    }
+  }
+
+  void differentiate() {
+    using Moving = std::conditional_t<in_lanes(), Number, Dual>;
+    for (std::size_t j = 0; j < point_.directions(); ++j) {
+      point_.with(make_, Moving(0.0, 1.0), j, [&](const auto& d) {
+        double* to = &scores_[j * stride_];
+        for (const Latent& at : latents_) {
+          store_lanes(score_at(d, at), to);
+          to += lanes;
+        }
+      });
+    }
+  }
+
+  void ask_score(std::size_t sample, const Draw& x) {
+    const auto slopes = point_.apply([&](const auto&... theta) { return score_(x, theta...); });
+    std::size_t i = 0;
+    const auto add = [&](double slope) {
+      const std::size_t direction = point_.directions() == 1 ? 0 : i;
+      if (i < point_.size())
+        scores_[direction * stride_ + sample] += point_.speed(direction, i) * slope;
+      ++i;
+    };
+    if constexpr (Numbers<std::remove_const_t<decltype(slopes)>>) {
+      for_each_number(slopes, add);
+    } else {
+      std::apply([&](const auto&... each) { (for_each_number(each, add), ...); }, slopes);
+    }
+    if (i != point_.size())
+      require_size("Reinforce", "the size of the score function's result", i, point_.size());
+  }
+
+  const Make& make_;
+  const Score& score_;
+  const Where& point_;
+  RandomStream<double> streams_;
+  std::vector<Latent> latents_;
+  std::vector<double> scores_;
+  std::size_t stride_ = 0;
+};
+
+}  // namespace detail
+}  // namespace triad

@@ -1,0 +1,71 @@
+#include <triad/estimators/options.hpp>
+
+#include <atomic>
+#include <bit>
+#include <cmath>
+#include <string>
+
+#include <fmt/format.h>
+
+#include <triad/ad/run/run_state.hpp>
+#include <triad/core/error.hpp>
+
+namespace triad::detail {
+namespace {
+
+std::int64_t seed_for(const Options& options, bool afresh) {
+  if (options.seed != no_seed) return options.seed;
+  if (options.generator) {
+    // Twice, since many engines give 32 bits.
+    const std::uint64_t high = std::rotl(options.generator(), 32);
+    return static_cast<std::int64_t>((high ^ options.generator()) >> 1U);
+  }
+  // One count for the whole process, far from the seeds that people type, so no two calls share
+  // one.
+  static std::atomic<std::int64_t> next = std::int64_t{1} << 62;
+  return afresh ? next++ : 0;
+}
+
+}  // namespace
+
+void check_range(const char* caller, const char* name, std::int64_t value, std::int64_t lowest,
+                 std::int64_t highest) {
+  if (value >= lowest && value <= highest) return;
+  const std::string range = fmt::format("in [{}, {}]", lowest, highest);
+  Requirement{caller, name, range.c_str()}(static_cast<double>(value));
+}
+
+void refuse_nesting(const char* caller) {
+  if (current_run == nullptr) return;
+  throw ProgramError(fmt::format(
+      "{} was called from inside a program, where the two derivatives would be confused. Draw "
+      "the inner samples in a loop on the program's own rng",
+      caller));
+}
+
+Options for_one_call(const char* caller, const Options& asked, bool afresh) {
+  refuse_nesting(caller);
+  if (asked.samples < 2 || asked.samples > 1'000'000'000'000) {
+    Requirement{caller, "samples", "in [2, 1e12]"}(static_cast<double>(asked.samples));
+  }
+  check_range(caller, "threads", asked.threads, 0, 65'536);
+  check_range(caller, "method", static_cast<int>(asked.method), 0,
+              static_cast<int>(Method::straight_through));
+  check_range(caller, "replays", asked.replays, 1, 65'536);
+  check_range(caller, "max_steps", asked.max_steps, 1, 1'000'000'000'000'000);
+  check_range(caller, "history", asked.history, 1, 1 << 26);
+  if (!(asked.step >= 0 && std::isfinite(asked.step))) {
+    Requirement{caller, "step", "finite and at least 0"}(asked.step);
+  }
+  Options options = asked;
+  options.seed = seed_for(asked, afresh);
+  options.generator = nullptr;
+  return options;
+}
+
+RandomStream<double> sample_streams(const Options& options, Purpose purpose) {
+  return RandomStream<double>(scramble(static_cast<std::uint64_t>(options.seed)))
+      .substream(static_cast<std::uint64_t>(purpose));
+}
+
+}  // namespace triad::detail
