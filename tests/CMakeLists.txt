@@ -1,4 +1,5 @@
 find_package(Catch2 REQUIRED)
+find_package(Eigen3 REQUIRED)
 
 # The runner is slow to compile under Catch2 2, so it is built once, without optimisation.
 add_library(test_support STATIC support/main.cpp)
@@ -15,8 +16,14 @@ endfunction()
 
 triad_test(core core/moments.cpp core/pack.cpp core/parallel.cpp core/random_stream.cpp)
 triad_test(ad ad/math.cpp ad/number.cpp ad/reservoir.cpp)
-triad_test(distributions distributions/derivatives.cpp distributions/inversion.cpp
-           distributions/kernels.cpp distributions/parameters.cpp)
+triad_test(distributions distributions/edge_cases.cpp distributions/inversion.cpp
+           distributions/kernels.cpp distributions/parameters.cpp distributions/user_defined.cpp)
+triad_test(conformance distributions/conformance.cpp distributions/reference.cpp
+           distributions/continuous_rows.cpp distributions/discrete_rows.cpp
+           distributions/gamma_rows.cpp)
+triad_test(exact exact/exact.cpp exact/multiprecision.cpp exact/proof.cpp)
+triad_test(expectation expectation/eigen.cpp expectation/expectations.cpp)
+target_link_libraries(test_expectation PRIVATE Eigen3::Eigen)
 triad_test(estimators estimators/comparison.cpp estimators/control_flow.cpp estimators/errors.cpp
            estimators/lanes.cpp estimators/long_runs.cpp estimators/methods.cpp
            estimators/propagate.cpp estimators/real_programs.cpp estimators/separate_model.cpp

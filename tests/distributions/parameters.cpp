@@ -4,6 +4,9 @@
 #include "checks.hpp"
 
 using triad::ArgumentError;
+using Matrix = std::vector<std::vector<double>>;
+
+const std::vector origin{0.0, 0.0};
 
 #define REJECTS(expression, message) check_throws<ArgumentError>([] { return expression; }, message)
 
@@ -25,6 +28,26 @@ TEST_CASE("a bad parameter is named, with its value and its range") {
   REJECTS(triad::Normal(INFINITY, 1), "Normal: mean is inf");
   REJECTS(triad::Normal(0, 0).density(0), "sd is 0, but must be above 0");
   REJECTS(triad::Exponential(0), "Exponential: rate is 0");
+  REJECTS(triad::Exponential<>::with_mean(-2), "Exponential: mean is -2");
+  REJECTS(triad::CategoricalLogit(-INFINITY, -INFINITY), "the largest logit is -inf");
+  REJECTS(triad::DiscreteUniform(3, 2), "DiscreteUniform: high - low is -1");
+  REJECTS(triad::Hypergeometric(3, 4, 8), "successes + failures - draws is -1");
+  REJECTS(triad::NegativeBinomial(1e9, 1e-9), "NegativeBinomial: the mean is");
+  REJECTS(triad::Multinomial(3, std::vector<double>()), "the number of weights is 0");
+  REJECTS(triad::Gamma(0, 1), "Gamma: shape is 0, but must be in [1e-9, 1e15]");
+  REJECTS(triad::Dirichlet(1, 2).density(std::vector{1}), "the size of x is 1, but must be 2");
+  REJECTS(triad::StudentT(2).variance(), "StudentT: df is 2, but must be above 2 for a variance");
+  REJECTS(triad::TruncatedNormal(0, 1, 2, 2), "TruncatedNormal: high - low is 0");
+  REJECTS(triad::TruncatedNormal(0, 1e-9, 1, 2), "the distance from the mean to the interval");
+  REJECTS(triad::MvNormal(origin, Matrix{{1, 2}, {2, 1}}), "positive definite");
+  REJECTS(triad::MvNormal(origin, Matrix{{1, 0.2}, {0.1, 1}}), "asymmetry");
+  REJECTS(triad::MvNormal(origin, triad::Cholesky(Matrix{{1, 2}, {0, 1}})),
+          "above the factor's diagonal is 2");
+  REJECTS(triad::MvNormal(origin, Matrix{{1, 0}, {1}}), "the size of a row is 1, but must be 2");
+  REJECTS(triad::FixedAtomsProbabilityDistribution({1, 2}, {0.5, 0.6}),
+          "the sum of the weights is 1.1");
+  REJECTS(triad::FixedAtomsProbabilityDistribution(std::vector<int>()), "the number of atoms is 0");
+  REJECTS(triad::GumbelSoftmax(triad::Bernoulli(0.5), 0), "temperature is 0");
   REJECTS(triad::Uniform(2, 1), "Uniform: high - low is -1");
   REJECTS(triad::Uniform(2, 2).density(2), "high - low is 0, but must be above 0");
 }

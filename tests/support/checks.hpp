@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -19,6 +20,16 @@ inline void check_unbiased(const triad::Estimate& estimate, double exact, double
   CHECK(std::abs(estimate.derivative - exact) <=
         allowed_errors * estimate.standard_error + 1e-9 * (1 + std::abs(exact)));
   CHECK(estimate.standard_error <= largest_error);
+}
+
+/// The same for one component of a gradient.
+inline void check_unbiased(const triad::GradientEstimate& estimate, std::size_t component,
+                           double exact, double largest_error) {
+  CAPTURE(component);
+  check_unbiased({.derivative = estimate.gradient.at(component),
+                  .standard_error = estimate.standard_error[component],
+                  .method = estimate.method},
+                 exact, largest_error);
 }
 
 inline void check_close(double actual, double expected, double tolerance = 1e-12) {
