@@ -32,18 +32,11 @@ struct Trial {
 template <class Program>
 void cost(benchmark::State& state, const Program& program, const Workload& workload,
           triad::Method method = triad::Method::triples) {
-  const std::int64_t yardstick_runs = workload.samples / 4;
-  yardsticks::Engine engine;
   std::int64_t seed = 0;
   const Trial median = median_trial(state, [&] {
     Trial trial;
     trial.yardstick_seconds =
-        seconds_for([&] {
-          for (std::int64_t run = 0; run < yardstick_runs; ++run) {
-            benchmark::DoNotOptimize(workload.yardstick(workload.parameter, engine));
-          }
-        }) /
-        static_cast<double>(yardstick_runs);
+        yardsticks::seconds_per_run(workload.yardstick, workload.parameter, workload.samples / 4);
     trial.sample_seconds = seconds_for([&] {
                              trial.estimate = triad::derivative_estimate(
                                  program, workload.parameter,

@@ -4,6 +4,9 @@
 #include <cmath>
 #include <cstddef>
 
+#include <benchmark/benchmark.h>
+
+#include "timing.hpp"
 #include "workloads.hpp"
 
 namespace yardsticks {
@@ -75,6 +78,17 @@ double ingarch(double rate, Engine& engine) {
     rate = 0.5 + 0.4 * count + 0.5 * rate;
   }
   return rate * rate;
+}
+
+double lognormal(double mean, Engine& engine) {
+  // Kept, since it makes its draws in pairs.
+  static std::normal_distribution<double> normal;
+  return std::exp(mean + normal(engine));
+}
+
+double seconds_per_run(Yardstick yardstick, double parameter, std::int64_t runs) {
+  Engine engine;
+  return seconds_each(runs, [&] { benchmark::DoNotOptimize(yardstick(parameter, engine)); });
 }
 
 }  // namespace yardsticks

@@ -74,8 +74,8 @@ double log_beta_kernel(double a, double b, double x) noexcept {
   const double excess = excess_at(a, b, x);
   return std::log(a / (2 * std::numbers::pi * (1 + a / b))) / 2 + stirling_error(a + b) -
          stirling_error(a) - stirling_error(b) -
-         half_deviance_from(a, excess, log_product(x, 1 + b / a)) -
-         half_deviance_from(b, -excess, log_product(1 - x, 1 + a / b));
+         half_deviance(a, excess, log_product(x, 1 + b / a)) -
+         half_deviance(b, -excess, log_product(1 - x, 1 + a / b));
 }
 
 double beta_inc(double a, double b, double x) noexcept { return beta_tails(a, b, x).lower; }

@@ -57,7 +57,7 @@ Tails gamma_tails(double shape, double x) {
 
 double log_gamma_kernel(double a, double x) noexcept {
   return std::log(a / (2 * std::numbers::pi)) / 2 - stirling_error(a) -
-         half_deviance_from(a, x - a, log_product(x, 1 / a));
+         half_deviance(a, x - a, log_product(x, 1 / a));
 }
 
 double gamma_p(double a, double x) noexcept { return gamma_tails<double>(a, x).lower; }

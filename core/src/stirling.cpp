@@ -19,7 +19,7 @@ double digamma_gap(double x) noexcept {
   return std::log(x) - digamma(x);
 }
 
-double half_deviance_from(double x, double gap, double log_mean_over_x) noexcept {
+double half_deviance(double x, double gap, double log_mean_over_x) noexcept {
   const double s = gap / x;
   return std::abs(s) > 0.25 ? gap - x * log_mean_over_x : gap * s * deviance_over_square(s) / 2;
 }

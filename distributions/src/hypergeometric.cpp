@@ -69,7 +69,7 @@ struct Urn {
     const auto cell = [&](double count, double row, double column, double to_mean) {
       const double mean = row * column / total;
       if (count == 0) return -mean;
-      return log_peak(count) - half_deviance_from(count, to_mean, std::log(mean / count));
+      return log_peak(count) - half_deviance(count, to_mean, std::log(mean / count));
     };
     return cell(x, successes, draws, gap) + cell(successes - x, successes, left, -gap) +
            cell(draws - x, failures, draws, -gap) +

@@ -57,7 +57,7 @@ TEST_CASE("jump rules hold at the ends of the ranges, and for large counts") {
   check_slope(PROGRAM(pow(rng.sample(triad::Binomial(10, p)), 2)), 0, 10, 0);
   check_slope(PROGRAM(pow(rng.sample(triad::Binomial(10, p)), 2)), 1, 190, 0);
   check_slope(PROGRAM(pow(rng.sample(triad::Poisson(p)), 2)), 0, 1, 0);
-  check_slope(PROGRAM(pow(rng.sample(triad::Poisson(p)), 2)), 1e12, 2e12 + 1, 1e4);
+  check_slope(PROGRAM(pow(rng.sample(triad::Poisson(p)) - 999e9, 2)), 1e12, 2e9 + 1, 1e4);
   check_slope(PROGRAM(rng.sample(triad::Geometric(p))), 1, -1, 0);
   check_slope(PROGRAM(rng.sample(triad::NegativeBinomial(2.5, p))), 1, -2.5, 0);
   check_slope(PROGRAM(rng.sample(triad::NegativeBinomial(p, 0.4))), 3, 1.5, 0.003);
@@ -67,8 +67,7 @@ TEST_CASE("jump rules hold at the ends of the ranges, and for large counts") {
   check_slope(PROGRAM(rng.sample(triad::Poisson(250 + 10 * rng.sample(triad::Bernoulli(p))))), 0.3,
               10, 0.01);
   check_slope(PROGRAM(rng.sample(triad::Multinomial(5, {p, 1 - p, Real(0)}))[0]), 0, 5, 0);
-  check_slope(PROGRAM(rng.sample(triad::CategoricalLogit(p, -infinity, 1000 - 1000.0))), 0, -0.5,
-              0.001);
+  check_slope(PROGRAM(rng.sample(triad::CategoricalLogit(p, -infinity, 0))), 0, -0.5, 0.001);
   check_slope(PROGRAM(rng.sample(triad::Normal(2, rng.sample(triad::Bernoulli(p)))) * p), 0.3, 2,
               0.01);
   check_estimate_throws<triad::Refusal>(
@@ -118,7 +117,9 @@ TEST_CASE("a normal truncated far in its tail has finite samples and derivatives
     check_slope(PROGRAM(rng.sample(triad::TruncatedNormal(p, 0.05, 0.809, 0.869))), 0.538,
                 far.variance() / 0.0025, 3e-4, method);
   }
-  check_close(far.mean(), 0.8176610, 1e-4);
+  const auto bell = [](double z) { return std::exp(-z * z / 2) * std::sqrt(2 / std::numbers::pi); };
+  const auto tail = [](double z) { return std::erfc(z / std::numbers::sqrt2); };
+  check_close(far.mean(), 0.538 + 0.05 * (bell(5.42) - bell(6.62)) / (tail(5.42) - tail(6.62)));
   check_slope(PROGRAM(rng.sample(triad::TruncatedNormal(0, p, 0, infinity))), 2,
               std::sqrt(2 / std::numbers::pi), 0.003);
   check_close(triad::TruncatedNormal(Dual(0, 1), 1, 500, infinity).mean().delta(), 4e-6, 1e-9);

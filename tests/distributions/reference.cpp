@@ -10,17 +10,22 @@
 
 namespace reference {
 
-Big gamma(const Big& x) {
-  // Quadrature asks for the same few values thousands of times.
+namespace {
+
+// Quadrature asks for the same few values thousands of times.
+Big remembered(const auto& f, const Big& x) {
   static std::map<Big, Big> known;
   const auto [entry, is_new] = known.try_emplace(x);
-  if (is_new) entry->second = boost::math::tgamma(x);
+  if (is_new) entry->second = f(x);
   return entry->second;
 }
 
+}  // namespace
+
+Big gamma(const Big& x) { return remembered([](const Big& v) { return boost::math::tgamma(v); }, x); }
 Big choose(const Big& n, const Big& k) { return gamma(n + 1) / gamma(k + 1) / gamma(n - k + 1); }
 Big normal_density(const Big& z) { return exp(-z * z / 2) / sqrt(2 * pi()); }
-Big normal_cdf(const Big& z) { return boost::math::erfc(-z / sqrt(Big(2))) / 2; }
+Big normal_cdf(const Big& z) { return remembered([](const Big& v) { return boost::math::erfc(-v / sqrt(Big(2))) / 2; }, z); }
 Big pi() { return boost::math::constants::pi<Big>(); }
 
 Big Law::mean_of(const std::function<Big(const Big&)>& f, const Parameters& theta, const Big& up_to,
@@ -36,8 +41,13 @@ Big Law::mean_of(const std::function<Big(const Big&)>& f, const Parameters& thet
   // In two pieces, so that a corner at the first parameter, a location, falls on an end.
   static boost::math::quadrature::tanh_sinh<Big> quadrature(10, Big("1e-100"));
   const Big middle = std::clamp(theta[0], low, high);
-  for (const auto& [from, to] : {Support{low, middle}, Support{middle, high}}) {
-    if (from < to) sum += quadrature.integrate(term, from, to, Big(tolerance));
+  for (const Support& piece : {Support{low, middle}, Support{middle, high}}) {
+    const Big half = (piece.high - piece.low) / 2;
+    // `gap` runs from z to the nearer end of (-1, 1), and keeps its digits where z cannot.
+    const auto at = [&](const Big& z, const Big& gap) {
+      return term((z < 0 ? piece.low : piece.high) - gap * half);
+    };
+    if (half > 0) sum += half * quadrature.integrate(at, Big(tolerance));
   }
   return sum;
 }

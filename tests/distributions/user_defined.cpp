@@ -140,7 +140,7 @@ TEST_CASE("one draw names its own method") {
   const auto program = [](auto p, auto& rng) {
     const auto count = rng.sample(triad::Poisson(p));
     const auto x = rng.sample(triad::Normal(p, 1), Method::reinforce);
-    return count * (x > 0) + pow(rng.sample(triad::Binomial(count, 0.5 * p), Method::reinforce), 1);
+    return count * (x > 0) + rng.sample(triad::Binomial(count, 0.5 * p), Method::reinforce);
   };
   const triad::Normal standard(0, 1);
   check_both_kinds(program, 0.3, standard.cdf(0.3) + 0.3 * standard.density(0.3) + 0.3, 0.01);

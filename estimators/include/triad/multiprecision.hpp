@@ -2,11 +2,17 @@
 // slope and for the CDFs of Gamma, Beta and StudentT. It is apart because it is slow to compile.
 #pragma once
 
+// GCC warns about the inactive half of a union in cpp_int.
+#pragma GCC diagnostic push
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
 #include <boost/math/special_functions/beta.hpp>
 #include <boost/math/special_functions/digamma.hpp>
 #include <boost/math/special_functions/gamma.hpp>
 #include <boost/multiprecision/cpp_bin_float.hpp>
 #include <boost/multiprecision/cpp_int.hpp>
+#pragma GCC diagnostic pop
 
 #include <triad/triad.hpp>
 

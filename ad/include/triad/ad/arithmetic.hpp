@@ -47,7 +47,7 @@ requires RealOperands<A, B> TRIAD_INLINE auto operator/(const A& a, const B& b) 
   auto y = detail::evaluate(std::divides{}, a, b);
   const auto change = detail::add_deltas(detail::delta_of(a),
                                          detail::chain(detail::delta_of(b), -detail::value_of(y)));
-  auto delta = detail::chain(change, 1.0 / detail::value_of(b));
+  auto delta = detail::chain(change, LaneOf<detail::ValueAmong<A, B>>(1) / detail::value_of(b));
   if constexpr (detail::has_tangent<decltype(detail::delta_of(b))>) {
     // A divisor's delta overflows just before it does, as in 1 / (1 + exp(x)), where the slope is
     // 0.

@@ -35,16 +35,21 @@ inline constexpr double most_rational_bits = 1 << 13;
 
 }  // namespace detail
 
+// Whatever calls Boost stays out of line: flattened into the hot loops that it shares with doubles,
+// it takes the compiler many gigabytes.
 template <Multiprecision T>
 class Precise {
  public:
   static constexpr bool is_exact = std::numeric_limits<T>::is_exact;
 
-  Precise() = default;
-  Precise(T number) : number_(std::move(number)) {}
+  [[gnu::noinline]] Precise() = default;
+  [[gnu::noinline]] Precise(const Precise&) = default;
+  [[gnu::noinline]] Precise& operator=(const Precise&) = default;
+  [[gnu::noinline]] ~Precise() = default;
+  [[gnu::noinline]] Precise(T number) : number_(std::move(number)) {}
 
   template <Plain P>
-  Precise(P number) {
+  [[gnu::noinline]] Precise(P number) {
     if constexpr (std::integral<P>) {
       number_ = +number;
     } else if (is_exact && !std::isfinite(number)) {
@@ -59,14 +64,16 @@ class Precise {
     return number_;
   }
 
-  explicit operator double() const { return ordinary() ? static_cast<double>(number_) : beyond_; }
+  [[gnu::noinline]] explicit operator double() const {
+    return ordinary() ? static_cast<double>(number_) : beyond_;
+  }
 
-#define TRIAD_PRECISE_OPERATOR(Result, op, possible)                     \
-  friend Result operator op(const Precise& a, const Precise& b) {        \
-    if (a.ordinary() && b.ordinary() && (possible)) {                    \
-      return Result(static_cast<Inner<Result>>(a.number_ op b.number_)); \
-    }                                                                    \
-    return a.outline() op b.outline();                                   \
+#define TRIAD_PRECISE_OPERATOR(Result, op, possible)                                \
+  [[gnu::noinline]] friend Result operator op(const Precise& a, const Precise& b) { \
+    if (a.ordinary() && b.ordinary() && (possible)) {                               \
+      return Result(static_cast<Inner<Result>>(a.number_ op b.number_));            \
+    }                                                                               \
+    return a.outline() op b.outline();                                              \
   }
 
   // A function whose values are irrational, and so cannot be exact.
@@ -101,15 +108,13 @@ class Precise {
   TRIAD_PRECISE_FUNCTION(asinh) TRIAD_PRECISE_FUNCTION(acosh) TRIAD_PRECISE_FUNCTION(atanh)
   TRIAD_PRECISE_FUNCTION(erf) TRIAD_PRECISE_FUNCTION(erfc)
   TRIAD_PRECISE_FUNCTION(tgamma) TRIAD_PRECISE_FUNCTION(lgamma) TRIAD_PRECISE_FUNCTION(logb)
-  // clang-format on
 
 #undef TRIAD_PRECISE_FUNCTION
 #undef TRIAD_PRECISE_OPERATOR
 
-                                              friend Precise
-                                              operator-(const Precise& x) {
-    return x * -1;
-  }
+  friend Precise operator-(const Precise& x) { return x * -1; }
+  // clang-format on
+
   friend Precise abs(const Precise& x) { return x < 0 ? -x : x; }
   friend Precise min(const Precise& a, const Precise& b) { return b < a ? b : a; }
   friend Precise max(const Precise& a, const Precise& b) { return a < b ? b : a; }
@@ -121,7 +126,7 @@ class Precise {
     return a == b || (isnan(a) && isnan(b));
   }
 
-  friend Precise floor(const Precise& x) {
+  [[gnu::noinline]] friend Precise floor(const Precise& x) {
     if (!x.ordinary()) return x;
     if constexpr (is_exact) {
       const T whole(numerator(x.number_) / denominator(x.number_));
@@ -168,7 +173,7 @@ class Precise {
   }
 
   /// `x`, unless it is a rational too long to go on with.
-  friend const Precise& limit_length(const Precise& x) {
+  [[gnu::noinline]] friend const Precise& limit_length(const Precise& x) {
     if constexpr (is_exact) {
       if (x.number_ != 0 && std::max(msb(abs(numerator(x.number_))), msb(denominator(x.number_))) >
                                 detail::most_rational_bits) {
@@ -180,7 +185,8 @@ class Precise {
 
   /// f(arguments...) on Boost's own type: NaN where Boost throws, and a refusal on rationals.
   template <class F, std::same_as<Precise>... Arguments>
-  static Precise approximate(const char* name, const F& f, const Arguments&... arguments) {
+  [[gnu::noinline]] static Precise approximate(const char* name, const F& f,
+                                               const Arguments&... arguments) {
     if constexpr (is_exact) {
       detail::refuse_irrational(name);
     } else {

@@ -12,6 +12,6 @@ double digamma_gap(double x) noexcept;
 
 /// x log(x / mean) + mean - x, for mean = x + gap. The gap loses a tiny mean to rounding, so
 /// log(mean / x) is given as well.
-double half_deviance_from(double x, double gap, double log_mean_over_x) noexcept;
+double half_deviance(double x, double gap, double log_mean_over_x) noexcept;
 
 }  // namespace triad::detail

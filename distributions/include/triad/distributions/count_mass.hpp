@@ -16,7 +16,4 @@ double negative_binomial_flux(double x, double r, double p);
 /// x successes among the draws. Outside the support it is -∞.
 double hypergeometric_log_mass(double x, double successes, double failures, double draws);
 
-/// x log(x / mean) + mean - x, for mean = x + gap, without cancellation.
-double half_deviance(double x, double gap);
-
 }  // namespace triad::detail

@@ -14,7 +14,7 @@ class DiscreteUniform : public detail::Univariate<DiscreteUniform<Low, High>, Lo
   // A uniform has 52 bits, so up to the limit each outcome's chance is right to 1 part in 4,096.
   DiscreteUniform(const Low& low, const High& high)
       : low_(detail::whole(low, -0x1p51, 0x1p51, {name, "low", "a whole number in [-2^51, 2^51]"})),
-        size_(detail::whole(high - low_, 0, 0x1p40,
+        size_(detail::whole(detail::Stored<High>(high) - low_, 0, 0x1p40,
                             {name, "high - low", "a whole number in [0, 2^40]"}) +
               1) {}
 

@@ -163,9 +163,10 @@ auto lerp(const A& a, const B& b, const C& t) {
   using namespace detail;
   auto y =
       evaluate([]<Single S>(const S& u, const S& v, const S& w) { return lerp(u, v, w); }, a, b, t);
-  set_delta(y, add_deltas(add_deltas(chain(delta_of(a), 1.0 - value_of(t)),
-                                     chain(delta_of(b), value_of(t))),
-                          chain(delta_of(t), value_of(b) - value_of(a))));
+  using Value = ValueAmong<A, B, C>;
+  set_delta(y, sum_of_deltas(chain(delta_of(a), Value(1.0) - value_of(t)),
+                             chain(delta_of(b), value_of(t)),
+                             chain(delta_of(t), Value(value_of(b)) - value_of(a))));
   return y;
 }
 

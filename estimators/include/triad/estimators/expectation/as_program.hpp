@@ -53,25 +53,27 @@ struct ExpectationProgram {
   std::size_t last = 0;
 
   template <Triple Number>
-  requires Takes<F, Make, Where, Number>
-  auto operator()(const Number& step, BasicRng<Number>& rng) const {
-    if constexpr (SharedNoise) {
-      using D = typename Where::template Result<Make, Number>;
-      std::optional<decltype(rng.sample(std::declval<const D&>().base()))> noise;
-      Table<Number> results;
-      for (std::size_t j = first; j < last; ++j) {
-        point.with(make, step, j, [&](const D& d) TRIAD_INLINE_LAMBDA {
-          if (!noise) noise = rng.sample(d.base());
-          for_each_number(f(d.transform(*noise)),
-                          [&](const Number& y) TRIAD_INLINE_LAMBDA { results.push_back(y); });
-        });
-      }
-      return results;
-    } else {
-      return point.with(make, step, first, [&](const auto& d) {
-        return map_numbers(f(rng.sample(d)), ConvertTo<Number>());
+  requires(SharedNoise&& Takes<F, Make, Where, Number>) Table<Number>
+  operator()(const Number& step, BasicRng<Number>& rng) const {
+    Table<Number> results;
+    using D = typename Where::template Result<Make, Number>;
+    std::optional<decltype(rng.sample(std::declval<const D&>().base()))> noise;
+    for (std::size_t j = first; j < last; ++j) {
+      point.with(make, step, j, [&](const D& d) TRIAD_INLINE_LAMBDA {
+        if (!noise) noise = rng.sample(d.base());
+        for_each_number(f(d.transform(*noise)),
+                        [&](const Number& y) TRIAD_INLINE_LAMBDA { results.push_back(y); });
       });
     }
+    return results;
+  }
+
+  template <Triple Number>
+  requires(!SharedNoise && Takes<F, Make, Where, Number>) auto operator()(
+      const Number& step, BasicRng<Number>& rng) const {
+    return point.with(make, step, first, [&](const auto& d) {
+      return map_numbers(f(rng.sample(d)), ConvertTo<Number>());
+    });
   }
 };
 

@@ -12,7 +12,7 @@ auto empirical_predistribution(const E& e, const Theta&... theta) {
   using Number = detail::Common<double, detail::ElementOf<Theta>...>;
   const Options options = detail::for_one_call(E::name, e.options(), true);
   detail::check_range("empirical_predistribution", "samples", options.samples, 2, 100'000'000);
-  const detail::Point<Theta...> point(
+  const detail::PointAt<Theta...> point(
       E::name, Triple<Number> ? detail::Along::deltas : detail::Along::nothing, theta...);
   return e.template draws<Number>(options, point).with_threads(options.threads);
 }

@@ -108,14 +108,14 @@ class Expectation {
  private:
   template <Numbers... Theta>
   static constexpr bool gives_number =
-      Operand<typename decltype(Model::template result_type<Point<Theta...>>())::type>;
+      Operand<typename decltype(Model::template result_type<PointAt<Theta...>>())::type>;
 
   [[nodiscard]] const Model& model() const { return static_cast<const Model&>(*this); }
 
   template <Numbers... Theta>
   JacobianEstimate estimate(Along along, const Theta&... theta) const {
     const Options options = for_one_call(Model::name, options_, true);
-    const Point<Theta...> point(Model::name, along, theta...);
+    const PointAt<Theta...> point(Model::name, along, theta...);
     return assemble(model().estimates(options, point), point.directions());
   }
 

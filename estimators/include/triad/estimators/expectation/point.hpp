@@ -17,7 +17,8 @@ enum class Along { nothing, axes, deltas };
 template <Numbers... Theta>
 class Point {
  public:
-  Point(const char* caller, Along along, const Theta&... theta)
+  template <Numbers... Given>
+  Point(const char* caller, Along along, const Given&... theta)
       : values_{map_numbers(
             theta,
             [&](const auto& x) {
@@ -73,8 +74,12 @@ class Point {
 
  private:
   std::vector<double> deltas_;
-  std::tuple<Rebound<Theta, double>...> values_;
+  std::tuple<Theta...> values_;
   Along along_;
 };
+
+/// Parameters of one shape share their code, whatever numbers they are given in.
+template <Numbers... Theta>
+using PointAt = Point<Rebound<Theta, double>...>;
 
 }  // namespace triad::detail

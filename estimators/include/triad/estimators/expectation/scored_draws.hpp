@@ -122,7 +122,7 @@ class ScoredDraws {
                         }
                       });
       }
-      if constexpr (automatic && Symbolic<typename D::Number>) {
+      if constexpr (automatic && requires { requires Symbolic<typename D::Number>; }) {
         if (any(score_at(d, latents_[0]) != 0.0)) throw_foreign_delta();
       }
     });
