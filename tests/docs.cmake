@@ -30,6 +30,7 @@ foreach(page ${pages})
     endif()
     file(CONFIGURE OUTPUT ${base}.txt CONTENT "@part@" @ONLY)
     triad_program(${name} ${base}.cpp)
+    target_link_libraries(${name} PRIVATE Eigen3::Eigen)
     add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:${name}>
              -DEXPECTED=${base}.txt -P ${CMAKE_CURRENT_SOURCE_DIR}/support/check_output.cmake)
   endwhile()

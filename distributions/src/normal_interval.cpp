@@ -114,7 +114,7 @@ double mirrored_quantile(double a, double b, double u, double complement) {
   if (b < 1) {
     // Probabilities counted from 0 keep the digits of a narrow interval around it.
     const double offset = (complement * std::erf(a * root_half) + u * std::erf(b * root_half)) / 2;
-    return offset * normal_centre(0.180625 - offset * offset);
+    return offset * normal_centre(0.25 - offset * offset);
   }
   const double outside_a = above(std::abs(a));
   const double above_b = above(b);

@@ -23,7 +23,8 @@ std::vector<Estimate> estimate(const char* caller, const CompiledProgram& progra
   const auto make_worker = [&]() -> ChunkWorker {
     return [&, sampler = std::make_shared<Sampler>(job, Purpose::estimate)](
                std::int64_t first, std::size_t count, Summaries& out) {
-      Samples& samples = sampler->many(static_cast<std::uint64_t>(first), count, plan.use_lanes);
+      const Samples& samples =
+          sampler->many(static_cast<std::uint64_t>(first), count, plan.use_lanes);
       out.remarks = samples.remarks;
       out.entries.resize(samples.results());
       for (std::size_t i = 0; i < samples.results(); ++i) {

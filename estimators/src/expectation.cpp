@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <vector>
 
@@ -25,6 +26,18 @@ Options for_reparametrization(Options options) {
   }
   options.method = Method::pathwise;
   return options;
+}
+
+std::vector<Estimate> estimate_in_passes(const char* caller, const CompiledProgram& program,
+                                         Pass& pass, std::size_t directions, std::size_t per_pass,
+                                         const Options& options) {
+  std::vector<Estimate> estimates;
+  for (std::size_t first = 0; first < directions; first += per_pass) {
+    pass = {first, std::min(first + per_pass, directions)};
+    const auto more = estimate(caller, program, 0, options);
+    estimates.insert(estimates.end(), more.begin(), more.end());
+  }
+  return estimates;
 }
 
 void check_finite(const double* values, const double* scores, std::size_t count, std::int64_t first,

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
+#include <mutex>
 
 #include <fmt/format.h>
 
@@ -10,6 +12,17 @@
 
 namespace triad::detail {
 namespace {
+
+// A vector of numbers in lanes is large enough for glibc to return it to the system after every
+// run, and faulting it in again takes ten times the run's own work. Freeing one larger block raises
+// the size from which it does so: see mallopt(3).
+void keep_freed_memory() {
+  static std::once_flag once;
+  std::call_once(once, [] {
+    void* const volatile block = std::malloc(std::size_t{16} << 20U);
+    std::free(block);
+  });
+}
 
 void require_finite(const Samples& sample) {
   if (sample.results() == 0) throw ProgramError("the result is empty, but must hold a number");
@@ -103,8 +116,12 @@ const Samples& Sampler::one(std::uint64_t index, Snapshot* snapshot) {
   return scalar_->samples;
 }
 
-const Samples* Sampler::in_lanes(std::uint64_t first) {
-  if (!lanes_) lanes_ = job_.lane_kind().make();
+const Samples* Sampler::in_lanes(std::uint64_t first, std::size_t wanted) {
+  const ScopedValue scope(request_.wanted, wanted);
+  if (!lanes_) {
+    keep_freed_memory();
+    lanes_ = job_.lane_kind().make();
+  }
   request_.first = first;
   try {
     if (run(*lanes_)) return &lanes_->samples;
@@ -116,17 +133,25 @@ const Samples* Sampler::in_lanes(std::uint64_t first) {
 
 // The reruns use the streams, slots and coins that the lanes did, so they give the samples that the
 // lanes would have. Fresh ones would bias the estimate towards samples on which lanes agree.
-Samples& Sampler::many(std::uint64_t first, std::size_t count, bool try_lanes) {
+const Samples& Sampler::many(std::uint64_t first, std::size_t count, bool try_lanes) {
   const auto take = [&](const Samples& batch, std::size_t at) {
     if (at == 0) many_.reshape(batch.results(), count);
     many_.place(batch, at);
   };
   const std::size_t width = try_lanes ? job_.lane_kind().lanes : count;
-  for (std::size_t start = 0; start < count; start += width) {
-    if (const Samples* const batch = try_lanes ? in_lanes(first + start) : nullptr) {
-      take(*batch, start);
+  bool agreed = true;
+  for (std::size_t start = 0; start < count;) {
+    const Samples* const batch =
+        try_lanes ? in_lanes(first + start, agreed ? count - start : 1) : nullptr;
+    if (batch == nullptr) {
+      agreed = false;
+      for (const std::size_t end = std::min(start + width, count); start < end; ++start)
+        take(one(first + start), start);
+    } else if (start == 0 && batch->count() == count) {
+      return *batch;
     } else {
-      for (std::size_t i = start; i < std::min(start + width, count); ++i) take(one(first + i), i);
+      take(*batch, start);
+      start += batch->count();
     }
   }
   return many_;

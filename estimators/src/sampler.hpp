@@ -21,10 +21,10 @@ class Sampler {
   const Samples& one(std::uint64_t index, Snapshot* snapshot = nullptr);
 
   /// One sample for each lane, or null if they cannot be finished in lanes.
-  const Samples* in_lanes(std::uint64_t first);
+  const Samples* in_lanes(std::uint64_t first, std::size_t wanted = 1);
 
   /// `count` samples from `first` on, in lanes where allowed and possible.
-  Samples& many(std::uint64_t first, std::size_t count, bool try_lanes);
+  const Samples& many(std::uint64_t first, std::size_t count, bool try_lanes);
 
   /// A sample on numbers that carry no derivative.
   const Samples& plain(std::uint64_t index);

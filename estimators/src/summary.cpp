@@ -119,7 +119,7 @@ void check_score(const Summary& summary) {
 std::int64_t chunk_size(const Options& options, std::size_t lanes, std::int64_t work_per_sample) {
   const auto width = static_cast<std::int64_t>(lanes);
   const std::int64_t wanted =
-      std::min({std::int64_t{512}, 32'768 / (work_per_sample + 1), options.samples / 16});
+      std::min({std::int64_t{1024}, 32'768 / (work_per_sample + 1), options.samples / 16});
   return std::max(wanted / width, std::int64_t{1}) * width;
 }
 

@@ -109,8 +109,9 @@ TEST_CASE("Categorical takes weights in any form") {
 
 TEST_CASE("the normal quantile is good to a few ulp") {
   const boost::math::normal_distribution<long double> normal;
-  for (const double u :
-       {0x1p-53, 1e-13, 1e-9, 0.01, 0.0749, 0.0751, 0.3, 0.5, 0.8, 0.999, 1 - 0x1p-53}) {
+  std::vector levels{0x1p-53, 1e-13, 1e-9, 0.001001, 0.001002, 0.8, 0.999, 1 - 0x1p-53};
+  for (int i = 0; i < 1000; ++i) levels.push_back(0.5 * std::pow(0.99, i));
+  for (const double u : levels) {
     check_close(triad::detail::normal_quantile(u), static_cast<double>(quantile(normal, u)), 1e-15);
     check_close(first_lane(triad::detail::normal_quantile(SamplePack(u))),
                 static_cast<double>(quantile(normal, u)), 1e-15);

@@ -22,10 +22,14 @@ Big remembered(const auto& f, const Big& x) {
 
 }  // namespace
 
-Big gamma(const Big& x) { return remembered([](const Big& v) { return boost::math::tgamma(v); }, x); }
+Big gamma(const Big& x) {
+  return remembered([](const Big& v) { return boost::math::tgamma(v); }, x);
+}
 Big choose(const Big& n, const Big& k) { return gamma(n + 1) / gamma(k + 1) / gamma(n - k + 1); }
 Big normal_density(const Big& z) { return exp(-z * z / 2) / sqrt(2 * pi()); }
-Big normal_cdf(const Big& z) { return remembered([](const Big& v) { return boost::math::erfc(-v / sqrt(Big(2))) / 2; }, z); }
+Big normal_cdf(const Big& z) {
+  return remembered([](const Big& v) { return boost::math::erfc(-v / sqrt(Big(2))) / 2; }, z);
+}
 Big pi() { return boost::math::constants::pi<Big>(); }
 
 Big Law::mean_of(const std::function<Big(const Big&)>& f, const Parameters& theta, const Big& up_to,

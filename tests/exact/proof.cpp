@@ -70,7 +70,8 @@ void prove_unbiased(Program program, const Rational& p) {
 TEST_CASE("pruning and turning are exactly unbiased") {
   const auto walk = [](auto p, auto& rng) {
     decltype(p) n = 0;
-    for (int i = 1; i <= 4; ++i) n += i * rng.sample(Bernoulli(p * (1 - (n + i) / 11))); return n * n * (1 + p);
+    for (int i = 1; i <= 4; ++i) n += i * rng.sample(Bernoulli(p * (1 - (n + i) / 11)));
+    return n * n * (1 + p);
   };
   for (const Rational& p : {Rational(2, 5), Rational(0), Rational(1)}) prove_unbiased(walk, p);
 }

@@ -120,6 +120,34 @@ TEST_CASE("Reinforce calls its black box once a sample, and its standard error i
   CHECK(plain.standard_error[0] > 0.9);
 }
 
+TEST_CASE("a vectorised f gives the black box's estimate, whether or not its lanes agree") {
+  int calls = 0;
+  const auto f = [&](auto x) {
+    ++calls;
+    if (x > 2) return std::array{x, x};
+    return std::array{exp(x), x * x};
+  };
+  const triad::Options options{.samples = 10'001, .seed = 1};
+  const auto in_lanes = Reinforce(triad::Vectorised(f), normal, options).jacobian(-0.5, 1);
+  CHECK(calls < 4000);
+  const auto singly = Reinforce(f, normal, options).jacobian(-0.5, 1);
+  for (std::size_t i = 0; i < 4; ++i)
+    check_close(in_lanes.jacobian[i / 2][i % 2], singly.jacobian[i / 2][i % 2]);
+}
+
+TEST_CASE("Reparametrization gives the same samples where its lanes disagree") {
+  const auto f = [](auto x) { return x * x; };
+  const auto make = [](auto low, auto high) {
+    return triad::TransformedDistribution(triad::Normal(0, 1),
+                                          [=](auto z) { return z > 3 ? high * z : low + z; });
+  };
+  const auto in_lanes = Reparametrization(f, make, {.samples = 50'001, .seed = 1}).gradient(1, 2);
+  const auto singly =
+      Reparametrization(f, make, {.samples = 50'001, .seed = 1, .lanes = false}).gradient(1, 2);
+  check_close(in_lanes.gradient[1], singly.gradient[1]);
+  check_close(in_lanes.standard_error[0], singly.standard_error[0]);
+}
+
 TEST_CASE("Reinforce takes a score function, and then any sampler") {
   const auto score = [](double x, double mean, double sd) {
     const double z = (x - mean) / sd;

@@ -52,7 +52,7 @@ TRIAD_INLINE auto partial(const X& x, const Slope& slope, const Values&... value
 
 /// y = f(x), with derivative slope(x, y).
 template <class F, class Slope, Symbolic X>
-NumberAmong<X> lift(const F& f, const Slope& slope, const X& x) {
+TRIAD_INLINE NumberAmong<X> lift(const F& f, const Slope& slope, const X& x) {
   NumberAmong<X> y = evaluate(f, x);
   set_delta(y, partial<ValueAmong<X>>(x, slope, value_of(x), value_of(y)));
   return y;

@@ -30,8 +30,8 @@ auto take_snapshot(const X& x) {
   SnapshotOf<Value> snapshot(value, first_lane(tangent<Value>(delta_of(x))));
   parts(x).jumps.for_each([&](const Place& place, const auto& alternative) {
     if (place.lane != 0) return;
-const auto weight = owning_ledger<Value>().weight(0, place.id);
-if (weight != 0) snapshot.add({alternative - value, weight});
+    const auto weight = owning_ledger<Value>().weight(0, place.id);
+    if (weight != 0) snapshot.add({alternative - value, weight});
   });
   return snapshot;
 }

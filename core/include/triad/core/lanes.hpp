@@ -43,6 +43,7 @@ requires(is_precise<A> && (Plain<B> || is_precise<B>)) ||
   using Result = std::conditional_t<Plain<A>, B, A>;
   return c ? Result(a) : Result(b);
 }
+TRIAD_INLINE double multiply_add(double a, double b, double c) { return a * b + c; }
 TRIAD_INLINE bool any(bool c) { return c; }
 TRIAD_INLINE bool all(bool c) { return c; }
 TRIAD_INLINE std::uint64_t lane_bits(bool c) { return c ? 1 : 0; }

@@ -20,17 +20,20 @@ class Moments {
 
   Moments() = default;
 
-  /// Of `count` points, whose quantity i lies in `columns[i]`. Sums are taken about the first
-  /// point, so a constant gets exactly zero variance.
+  /// Of `count` points. Given the columns' entries, in lanes or singly, `to_point` makes them into
+  /// the quantities. Sums are taken about the first point, so a constant gets exactly zero
+  /// variance.
   template <Lanes V>
-  static Moments of(const std::array<const double*, N>& columns, std::size_t count) {
+  static Moments of(const std::array<const double*, N>& columns, std::size_t count,
+                    const auto& to_point) {
     Moments moments;
     if (count == 0) return moments;
     for (std::size_t i = 0; i < N; ++i) moments.mean_[i] = columns[i][0];
+    to_point(moments.mean_);
     Point sums{};
     const std::size_t in_lanes = count - count % lane_count<V>;
-    moments.add_up<V>(columns, 0, in_lanes, sums);
-    moments.add_up<double>(columns, in_lanes, count, sums);
+    moments.add_up<V>(columns, 0, in_lanes, to_point, sums);
+    moments.add_up<double>(columns, in_lanes, count, to_point, sums);
 
     moments.count_ = static_cast<std::int64_t>(count);
     for (std::size_t i = 0; i < N; ++i) {
@@ -40,6 +43,11 @@ class Moments {
       }
     }
     return moments;
+  }
+
+  template <Lanes V>
+  static Moments of(const std::array<const double*, N>& columns, std::size_t count) {
+    return of<V>(columns, count, [](const auto& /*point*/) {});
   }
 
   /// Becomes the moments of points whose quantity i has gained `factor` times their quantity j.
@@ -74,7 +82,7 @@ class Moments {
 
   template <Lanes V>
   void add_up(const std::array<const double*, N>& columns, std::size_t from, std::size_t to,
-              Point& sums) {
+              const auto& to_point, Point& sums) {
     if (from == to) return;
     // Unrolled, so that the totals stay in registers.
     const auto each = [](const auto& f)
@@ -87,11 +95,13 @@ class Moments {
     });
     for (std::size_t k = from; k < to; k += lane_count<V>) {
       std::array<V, N> x;
+      each([&](std::size_t i) TRIAD_INLINE_LAMBDA { x[i] = load_lanes<V>(columns[i] + k); });
+      to_point(x);
       each([&](std::size_t i) TRIAD_INLINE_LAMBDA {
-        x[i] = load_lanes<V>(columns[i] + k) - mean_[i];
+        x[i] = x[i] - mean_[i];
         firsts[i] = firsts[i] + x[i];
         each([&](std::size_t j) TRIAD_INLINE_LAMBDA {
-          if (j <= i) seconds[i][j] = seconds[i][j] + x[i] * x[j];
+          if (j <= i) seconds[i][j] = multiply_add(x[i], x[j], seconds[i][j]);
         });
       });
     }

@@ -144,12 +144,20 @@ class Pack : public simd::Parts<simd::Register, N> {
   TRIAD_PACK_UNARY(floor)
   TRIAD_PACK_UNARY(exp)
   TRIAD_PACK_UNARY(expm1)
-  TRIAD_PACK_UNARY(log)
   TRIAD_PACK_UNARY(log1p)
   // clang-format on
 
 #undef TRIAD_PACK_UNARY
 #undef TRIAD_PACK_BINARY
+
+  /// a · b + c, rounded once where that is faster.
+  friend TRIAD_INLINE Pack multiply_add(const Pack& a, const Pack& b, const Pack& c) {
+    return TRIAD_BY_REGISTER(Pack, simd::multiply_add(a.part(i), b.part(i), c.part(i)));
+  }
+
+  friend TRIAD_INLINE Pack log(const Pack& a) {
+    return TRIAD_BY_REGISTER(Pack, simd::log(a.part(i)));
+  }
 
   // Not 0 - a, which loses the sign of zero.
   friend TRIAD_INLINE Pack operator-(const Pack& a) { return a * -1.0; }

@@ -60,6 +60,9 @@ inline constexpr std::size_t width = Register::size;
 TRIAD_INLINE Register load(const double* from) { return Register::load_unaligned(from); }
 TRIAD_INLINE void store(Register x, double* to) { x.store_unaligned(to); }
 TRIAD_INLINE Register blend(Flags c, Register a, Register b) { return xsimd::select(c, a, b); }
+TRIAD_INLINE Register multiply_add(Register a, Register b, Register c) {
+  return xsimd::fma(a, b, c);
+}
 
 TRIAD_INLINE Flags same_bits(Register a, Register b) {
   using Integers = xsimd::batch<std::uint64_t, TRIAD_XSIMD_ARCH>;
@@ -89,12 +92,16 @@ inline constexpr std::size_t width = 1;
 TRIAD_INLINE Register load(const double* from) { return *from; }
 TRIAD_INLINE void store(Register x, double* to) { *to = x; }
 TRIAD_INLINE Register blend(Flags c, Register a, Register b) { return c ? a : b; }
+TRIAD_INLINE Register multiply_add(Register a, Register b, Register c) { return a * b + c; }
 TRIAD_INLINE Flags same_bits(Register a, Register b) {
   return std::bit_cast<Words>(a) == std::bit_cast<Words>(b);
 }
 TRIAD_INLINE unsigned bits(Flags flags) { return flags ? 1 : 0; }
 
 #endif
+
+/// Marked const, so that it is dropped where only its slope is used, as in a score.
+[[gnu::const, gnu::noinline]] inline Register log(Register x) noexcept { return math::log(x); }
 
 /// Whole numbers below 2^52, in the low bits of words.
 template <class Word, class Real>

@@ -23,6 +23,10 @@ class Categorical : public detail::Univariate<Categorical<W>, W> {
   template <std::ranges::input_range Weights>
   requires Operand<std::ranges::range_value_t<Weights>>
   explicit Categorical(Weights&& weights) {  // NOLINT(bugprone-forwarding-reference-overload)
+    if constexpr (std::ranges::sized_range<Weights>) {
+      weights_.reserve(std::ranges::size(weights));
+      cdf_.reserve(std::ranges::size(weights));
+    }
     for (const auto& weight : weights) {
       weights_.push_back(detail::non_negative(detail::as<W>(weight), name, "a weight"));
       total_ = total_ + weights_.back();

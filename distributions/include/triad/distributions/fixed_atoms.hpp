@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <random>
 #include <ranges>
@@ -15,6 +16,18 @@
 
 namespace triad {
 
+namespace detail {
+
+template <Operand Weight>
+struct AtomChances {
+  explicit AtomChances(std::vector<Weight> checked) : weights(std::move(checked)), index(weights) {}
+
+  std::vector<Weight> weights;
+  Categorical<Stored<Weight>> index;
+};
+
+}  // namespace detail
+
 /// Atoms of any type, each with its probability. The weights may be dual numbers or a program's
 /// numbers; they are used as given, so the slope of a mean in a weight is that atom's value.
 template <class Atom, Operand Weight = double>
@@ -26,8 +39,7 @@ class FixedAtomsProbabilityDistribution : public detail::Parametrised<Weight> {
   /// The weights sum to 1, within 1e-6.
   FixedAtomsProbabilityDistribution(std::vector<Atom> atoms, std::vector<Weight> weights)
       : atoms_(std::move(atoms)),
-        weights_(check(std::move(weights), atoms_.size())),
-        index_(weights_) {}
+        chances_(std::make_shared<const Chances>(check(std::move(weights), atoms_.size()))) {}
 
   explicit FixedAtomsProbabilityDistribution(const std::vector<Atom>& atoms)
       : FixedAtomsProbabilityDistribution(
@@ -37,22 +49,18 @@ class FixedAtomsProbabilityDistribution : public detail::Parametrised<Weight> {
   /// A copy whose `map` and `mean(f)` call f on this many threads; 0 uses every core.
   [[nodiscard]] FixedAtomsProbabilityDistribution with_threads(int threads) const {
     if (threads < 0) Requirement{name, "threads", "at least 0"}(threads);
-    FixedAtomsProbabilityDistribution copy = *this;
-    copy.threads_ = threads;
-    return copy;
+    return {atoms_, chances_, threads};
   }
 
   [[nodiscard]] std::size_t size() const { return atoms_.size(); }
   [[nodiscard]] const std::vector<Atom>& atoms() const { return atoms_; }
-  [[nodiscard]] const std::vector<Weight>& weights() const { return weights_; }
+  [[nodiscard]] const std::vector<Weight>& weights() const { return chances_->weights; }
 
   /// The distribution of f(atom).
   template <std::invocable<const Atom&> F>
   [[nodiscard]] auto map(const F& f) const {
     using Image = std::remove_cvref_t<std::invoke_result_t<const F&, const Atom&>>;
-    FixedAtomsProbabilityDistribution<Image, Weight> mapped(images<Image>(f), weights_);
-    mapped.threads_ = threads_;
-    return mapped;
+    return FixedAtomsProbabilityDistribution<Image, Weight>(images<Image>(f), chances_, threads_);
   }
 
   /// Σ weight · atom, for atoms that are numbers or containers of them.
@@ -64,7 +72,7 @@ class FixedAtomsProbabilityDistribution : public detail::Parametrised<Weight> {
       detail::require_size(name, "the size of an atom", detail::count_numbers(atom), sums.size());
       auto sum = sums.begin();
       detail::for_each_number(atom, [&](const auto& x) {
-        *sum = *sum + weights_[i] * detail::as<Sum>(x);
+        *sum = *sum + weights()[i] * detail::as<Sum>(x);
         ++sum;
       });
     }
@@ -91,7 +99,7 @@ class FixedAtomsProbabilityDistribution : public detail::Parametrised<Weight> {
   // In a program, atoms that are numbers stay in lockstep, and others go by replay.
   template <class Source>
   auto draw(Source& source) const {
-    const auto index = source.sample(index_);
+    const auto index = source.sample(chances_->index);
     if constexpr (Operand<Atom>) {
       return at(atoms_, index);
     } else if constexpr (Symbolic<typename Source::number_type>) {
@@ -102,13 +110,19 @@ class FixedAtomsProbabilityDistribution : public detail::Parametrised<Weight> {
   }
 
   [[nodiscard]] auto converted(const auto& f) const {
-    return FixedAtomsProbabilityDistribution<Atom, decltype(f(weights_[0]))>(
-        atoms_, detail::map_numbers(weights_, f));
+    return FixedAtomsProbabilityDistribution<Atom, decltype(f(weights()[0]))>(
+        atoms_, detail::map_numbers(weights(), f));
   }
 
  private:
   template <class, Operand>
   friend class FixedAtomsProbabilityDistribution;
+
+  using Chances = detail::AtomChances<Weight>;
+
+  FixedAtomsProbabilityDistribution(std::vector<Atom> atoms, std::shared_ptr<const Chances> chances,
+                                    int threads)
+      : atoms_(std::move(atoms)), chances_(std::move(chances)), threads_(threads) {}
 
   static std::vector<Weight> check(std::vector<Weight> weights, std::size_t atoms) {
     detail::require_some(name, "the number of atoms", atoms);
@@ -131,8 +145,7 @@ class FixedAtomsProbabilityDistribution : public detail::Parametrised<Weight> {
   }
 
   std::vector<Atom> atoms_;
-  std::vector<Weight> weights_;
-  Categorical<detail::Stored<Weight>> index_;
+  std::shared_ptr<const Chances> chances_;  // Shared with copies and images.
   int threads_ = 1;
 };
 

@@ -1,5 +1,5 @@
-// The standard normal quantile in lanes, with the rational approximations of Wichura's Algorithm
-// AS 241 (Applied Statistics 37, 1988, 477-484), which are good to about 1e-16.
+// The standard normal quantile in lanes, by rational approximations good to 3e-16. Those for the
+// tails are Wichura's (Algorithm AS 241, Applied Statistics 37, 1988, 477-484).
 #pragma once
 
 #include <array>
@@ -11,32 +11,44 @@
 namespace triad::detail {
 
 /// Coefficients from the highest power down.
+template <std::size_t N>
 struct RationalFunction {
-  std::array<double, 8> numerator;
-  std::array<double, 8> denominator;
+  std::array<double, N> numerator;
+  std::array<double, N> denominator;
 
   template <Lanes V>
   TRIAD_INLINE V operator()(const V& x) const {
-    V top = numerator[0];
-    V bottom = denominator[0];
+    return polynomial(numerator, x) / polynomial(denominator, x);
+  }
+
+  // Odd and even powers apart, which halves the chain of dependent operations.
+  template <Lanes V>
+  TRIAD_INLINE static V polynomial(const std::array<double, N>& terms, const V& x) {
+    const V square = x * x;
+    V odd = terms[0];
+    V even = terms[1];
 #pragma GCC unroll 8
-    for (std::size_t i = 1; i < numerator.size(); ++i) {
-      top = top * x + numerator[i];
-      bottom = bottom * x + denominator[i];
+    for (std::size_t i = 2; i < N; i += 2) {
+      odd = multiply_add(odd, square, terms[i]);
+      even = multiply_add(even, square, terms[i + 1]);
     }
-    return top / bottom;
+    return multiply_add(odd, x, even);
   }
 };
 
-inline constexpr RationalFunction normal_centre{
-    {2.5090809287301226727e+3, 3.3430575583588128105e+4, 6.7265770927008700853e+4,
-     4.5921953931549871457e+4, 1.3731693765509461125e+4, 1.9715909503065514427e+3,
-     1.3314166789178437745e+2, 3.3871328727963666080},
-    {5.2264952788528545610e+3, 2.8729085735721942674e+4, 3.9307895800092710610e+4,
-     2.1213794301586595867e+4, 5.3941960214247511077e+3, 6.8718700749205790830e+2,
-     4.2313330701600911252e+1, 1}};
+/// The quantile over u - 1/2, in w = u(1 - u) from 0.001 up: so wide that most packs need no tail.
+/// It interpolates at w = dn²(K(i + 1/2) / 31) / 4, for the elliptic parameter 0.996.
+inline constexpr RationalFunction<16> normal_centre{
+    {7.279898801333301e+26, 1.0489185727922512e+28, 2.125285101583669e+28, 1.359775983438005e+28,
+     3.590491213505876e+27, 4.4512594119850784e+26, 2.779800677091288e+25, 9.090922216496906e+23,
+     1.585837152524905e+22, 1.4791858261654772e+20, 7.282089450741021e+17, 1833489224304096.5,
+     2226897688471.0854, 1174097718.2543776, 218530.82787789093, 8.568499896823605},
+    {1.577897666096783e+27, 9.055024183010027e+27, 1.202665056871287e+28, 5.856772672399204e+27,
+     1.2656897512863834e+27, 1.3403326747559425e+26, 7.35272162266063e+24, 2.153720714650475e+23,
+     3.4122462925078974e+21, 2.919838684703971e+19, 1.3278698336203053e+17, 310120390434111.44,
+     349750199604.70135, 170660289.56877187, 29049.15375630247, 1.0}};
 
-inline constexpr RationalFunction normal_tail{
+inline constexpr RationalFunction<8> normal_tail{
     {7.74545014278341407640e-4, 2.27238449892691845833e-2, 2.41780725177450611770e-1,
      1.27045825245236838258, 3.64784832476320460504, 5.76949722146069140550, 4.63033784615654529590,
      1.42343711074968357734},
@@ -44,7 +56,7 @@ inline constexpr RationalFunction normal_tail{
      1.48103976427480074590e-1, 6.89767334985100004550e-1, 1.67638483018380384940,
      2.05319162663775882187, 1}};
 
-inline constexpr RationalFunction normal_far_tail{
+inline constexpr RationalFunction<8> normal_far_tail{
     {2.01033439929228813265e-7, 2.71155556874348757815e-5, 1.24266094738807843860e-3,
      2.65321895265761230930e-2, 2.96560571828504891230e-1, 1.78482653991729133580,
      5.46378491116411436990, 6.65790464350110377720},
@@ -52,18 +64,23 @@ inline constexpr RationalFunction normal_far_tail{
      7.86869131145613259100e-4, 1.48753612908506148525e-2, 1.36929880922735805310e-1,
      5.99832206555887937690e-1, 1}};
 
-/// For u in (0, 1).
 template <Lanes V>
-V normal_quantile(const V& u) {
-  const V offset = u - 0.5;
-  const V central = offset * normal_centre(0.180625 - offset * offset);
-  const auto in_tail = abs(offset) > 0.425;
-  if (!any(in_tail)) return central;
-
-  const V depth = sqrt(-log(select(offset < 0.0, u, 1.0 - u)));
+[[gnu::noinline]] V normal_tail_quantile(const V& u) {
+  const V depth = sqrt(-log(select(u < 0.5, u, 1.0 - u)));
   V size = normal_tail(depth - 1.6);
   if (any(depth > 5.0)) size = select(depth > 5.0, normal_far_tail(depth - 5.0), size);
-  return select(in_tail, select(offset < 0.0, -size, size), central);
+  return select(u < 0.5, -size, size);
+}
+
+/// For u in (0, 1).
+template <Lanes V>
+TRIAD_INLINE V normal_quantile(const V& u) {
+  const V w = u * (1.0 - u);
+  V z = (u - 0.5) * normal_centre(w);
+  if (any(w < 0.001)) [[unlikely]] {
+    z = select(w < 0.001, normal_tail_quantile(V(u)), z);
+  }
+  return z;
 }
 
 }  // namespace triad::detail

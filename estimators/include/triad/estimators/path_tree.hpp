@@ -133,12 +133,12 @@ double PathTree<S>::branch(std::uint64_t route, const Outcomes& outcomes,
 
   const Chance<S> before = chance();
   Node node{route};
- double unseen = 1;
+  double unseen = 1;
   for (std::int64_t i = 0; outcomes.lowest + static_cast<double>(i) <= outcomes.highest; ++i) {
     if (i > most_paths_) refuse_many_paths(most_paths_);
     const double outcome = outcomes.lowest + static_cast<double>(i);
     const Chance<S> own = mass(outcome);
- unseen -= rounded(own.value);
+    unseen -= rounded(own.value);
     Chance<S> after{before.value * own.value, before.slope * own.value + before.value * own.slope};
     if constexpr (is_precise<S>) limit_length(after.value);
     const S size = after.size();
@@ -149,8 +149,8 @@ double PathTree<S>::branch(std::uint64_t route, const Outcomes& outcomes,
     } else {
       left_some_out_ |= size > 0;
       // A hole in the support, or a valley between modes, is not its end.
-const double rounding = own.size() > 0 ? 1e-9 : 1e-15 * static_cast<double>(i + 1);
-if (endless && outcome > outcomes.most && unseen <= rounding) break;
+      const double rounding = own.size() > 0 ? 1e-9 : 1e-15;
+      if (endless && outcome > outcomes.most && unseen <= rounding) break;
     }
   }
   if (node.branches.empty()) cut_short();

@@ -46,6 +46,7 @@ struct RunSettings {
   double delta = 0;
   RandomStream<double> samples;  ///< Sample i draws from its substream i.
   std::uint64_t first = 0;
+  std::size_t wanted = 1;  ///< A runner may go on to more batches of lanes, until it has this many.
   std::int64_t max_steps = 0;
   LedgerSettings ledger;
   double noise_shift = 0;  ///< Moves every continuous draw, to look for hidden steps.

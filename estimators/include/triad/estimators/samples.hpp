@@ -4,9 +4,15 @@
 #include <cstddef>
 #include <vector>
 
+#include <boost/align/aligned_allocator.hpp>
+
 #include <triad/core/lanes.hpp>
 
 namespace triad::detail {
+
+/// Starts on a cache line, so that packs do not straddle two.
+template <class T>
+using AlignedVector = std::vector<T, boost::alignment::aligned_allocator<T, 64>>;
 
 /// What a result must say of the runs behind it.
 struct Remarks {
@@ -64,7 +70,7 @@ class BasicSamples {
  private:
   std::size_t results_ = 0;
   std::size_t count_ = 0;
-  std::vector<S> cells_;
+  AlignedVector<S> cells_;
 };
 
 using Samples = BasicSamples<double>;

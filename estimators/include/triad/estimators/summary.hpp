@@ -20,23 +20,17 @@ struct Summary {
   Moments<quantity_count> moments;
   double baseline = 0;
 
-  /// Overwrites `derivatives`. A baseline among the values avoids cancellation, and is changed to
-  /// the method's own at the end.
+  /// A baseline among the values avoids cancellation, and is changed to the method's own at the
+  /// end.
   template <Lanes V>
-  static Summary of(const double* values, double* derivatives, const double* scores,
+  static Summary of(const double* values, const double* derivatives, const double* scores,
                     std::size_t count) {
     const double first = values[0];
-    std::size_t i = 0;
-    const auto weigh_scores = [&]<class W>(std::type_identity<W> /*lanes*/) {
-      for (; i + lane_count<W> <= count; i += lane_count<W>) {
-        store_lanes(load_lanes<W>(derivatives + i) +
-                        (load_lanes<W>(values + i) - first) * load_lanes<W>(scores + i),
-                    derivatives + i);
-      }
+    const auto weigh_score = [first](auto& x) TRIAD_INLINE_LAMBDA {
+      x[derivative] = multiply_add(x[value] - first, x[score], x[derivative]);
     };
-    weigh_scores(std::type_identity<V>());
-    weigh_scores(std::type_identity<double>());
-    return {Moments<quantity_count>::of<V>({values, derivatives, scores}, count), first};
+    return {Moments<quantity_count>::of<V>({values, derivatives, scores}, count, weigh_score),
+            first};
   }
 
   void rebase(double to) {

@@ -17,7 +17,7 @@ namespace triad {
 // will.
 #define TRIAD_SMOOTH(name, slope)                                                            \
   template <Symbolic X>                                                                      \
-  auto name(const X& argument) {                                                             \
+  TRIAD_INLINE auto name(const X& argument) {                                                \
     return detail::lift(                                                                     \
         []<detail::ValueOrLaneOf<X> V>(const V& x) -> decltype(name(x)) { return name(x); }, \
         []<class V>([[maybe_unused]] const V& x,                                             \

@@ -29,6 +29,27 @@ double mean_score(const double* scores, std::size_t count, const Remarks& remark
 
 }  // namespace detail
 
+/// Tells Reinforce that a generic f also takes Triad's numbers, and so may be given several draws
+/// at once in SIMD lanes. Where they take different branches, f is called on each again.
+template <std::copy_constructible F>
+class Vectorised {
+ public:
+  explicit Vectorised(F f) : f_(std::move(f)) {}
+  auto operator()(const auto&... arguments) const { return f_(arguments...); }
+
+ private:
+  F f_;
+};
+
+namespace detail {
+
+template <class F>
+inline constexpr bool is_vectorised = false;
+template <class F>
+inline constexpr bool is_vectorised<Vectorised<F>> = true;
+
+}  // namespace detail
+
 /// Differentiates by the score, with a leave-one-out baseline unless the method is
 /// `reinforce_without_baseline`. f is a black box: it gets plain values, once for each sample.
 template <class F, class Make, class Score = AutomaticScore>
@@ -68,8 +89,8 @@ class Reinforce : public detail::Expectation<Reinforce<F, Make, Score>, F, Make>
     const detail::ScoredDraws draws(this->make_distribution(), score_, point, options);
     draws.check();
     const auto work = static_cast<std::int64_t>(point.size() / 32);
-    const std::size_t lanes = options.samples < 1024 ? 1 : draws.lanes;
-    return detail::estimate_in_chunks(options, detail::chunk_size(options, lanes, work), [&] {
+
+    return detail::estimate_in_chunks(options, detail::chunk_size(options, draws.lanes, work), [&] {
       return Worker<Where>{this->function(), point, options, draws};
     });
   }
@@ -107,19 +128,23 @@ class Reinforce : public detail::Expectation<Reinforce<F, Make, Score>, F, Make>
     const Options& options;
     detail::ScoredDraws<Make, Score, Where> draws;
     detail::Samples samples = {};
+    detail::AlignedVector<double> zeros = {};
+    detail::RunState state = {};
 
     void operator()(std::int64_t first, std::size_t count, detail::Summaries& out) {
       samples.reshape(1, count);
-      draws.draw(first, count,
-                 [&](std::size_t i, const auto& x) TRIAD_INLINE_LAMBDA { keep(i, f(x)); });
+      zeros.resize(count);
+      draws.draw(
+          first, count,
+          [&](std::size_t i, const auto& x) TRIAD_INLINE_LAMBDA { keep<double>(i, f(x)); },
+          [&](std::size_t i, const auto& x) TRIAD_INLINE_LAMBDA { return keep_lanes(i, x); });
       if (samples.results() == 0) throw ProgramError("f's result is empty, but must hold a number");
       out.remarks = draws.remarks;
       out.entries.clear();
       for (std::size_t j = 0; j < point.directions(); ++j) {
         for (std::size_t i = 0; i < samples.results(); ++i) {
-          std::fill_n(samples.derivatives(i), count, 0);
           const auto& summary = out.entries.emplace_back(detail::Summary::of<Pack<8>>(
-              samples.values(i), samples.derivatives(i), draws.scores(j), count));
+              samples.values(i), zeros.data(), draws.scores(j), count));
           if (!std::isfinite(summary.moments.mean(detail::Summary::derivative))) {
             detail::check_finite(samples.values(i), draws.scores(j), count, first, options);
           }
@@ -127,7 +152,23 @@ class Reinforce : public detail::Expectation<Reinforce<F, Make, Score>, F, Make>
       }
     }
 
-    template <Numbers Results>
+    TRIAD_INLINE bool keep_lanes([[maybe_unused]] std::size_t sample,
+                                 [[maybe_unused]] const auto& x) {
+      if constexpr (detail::is_vectorised<F>) {
+        if (!options.lanes) return false;
+        const detail::ScopedValue scope(detail::current_run, &state);
+        state.begin(options.max_steps);
+        try {
+          keep<SamplePack>(sample, f(x));
+          return !state.lanes_abandoned();
+        } catch (...) {
+          // The single draws tell whether the error is real.
+        }
+      }
+      return false;
+    }
+
+    template <Lanes V, Numbers Results>
     TRIAD_INLINE void keep(std::size_t sample, const Results& results) {
       if constexpr (Vector<Results>) {
         if (sample == 0) samples.reshape(detail::count_numbers(results), samples.count());
@@ -135,7 +176,11 @@ class Reinforce : public detail::Expectation<Reinforce<F, Make, Score>, F, Make>
       }
       std::size_t i = 0;
       detail::for_each_number(results, [&](const auto& result) TRIAD_INLINE_LAMBDA {
-        samples.values(i++)[sample] = static_cast<double>(result);
+        if constexpr (is_pack<V>) {
+          detail::store_lanes(V(detail::value_of(result)), samples.values(i++) + sample);
+        } else {
+          samples.values(i++)[sample] = static_cast<double>(result);
+        }
       });
     }
   };

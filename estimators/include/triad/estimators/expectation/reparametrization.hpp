@@ -2,14 +2,15 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <type_traits>
 #include <utility>
 #include <vector>
 
 #include <triad/distributions/fixed_atoms.hpp>
 #include <triad/distributions/transformed.hpp>
-#include <triad/estimators/expectation/as_program.hpp>
 #include <triad/estimators/expectation/expectation.hpp>
+#include <triad/estimators/expectation/pathwise_runner.hpp>
 
 namespace triad {
 namespace detail {
@@ -49,8 +50,15 @@ class Reparametrization : public detail::Expectation<Reparametrization<F, Make>,
   template <class Where>
   [[nodiscard]] std::vector<Estimate> estimates(const Options& options, const Where& point) const {
     result_type<Where>();
-    return detail::estimate_as_program<true>(name, this->function(), this->make_distribution(),
-                                             point, detail::for_reparametrization(options));
+    using namespace detail;
+    Pass pass;
+    CompiledProgram program = compile_store<NoJumps>();
+    program.dual = runner<ScalarNumber<F, Make, Where>>(point, pass);
+    if constexpr (Takes<F, Make, Where, InLanes<NoJumps>>) {
+      program.dual_lanes = runner<InLanes<NoJumps>>(point, pass);
+    }
+    return estimate_in_passes(name, program, pass, point.directions(), directions_per_pass,
+                              for_reparametrization(options));
   }
 
   /// Here the atoms carry the derivative.
@@ -79,6 +87,18 @@ class Reparametrization : public detail::Expectation<Reparametrization<F, Make>,
       for (std::size_t i = 0; i < count; ++i) atoms.push_back(draw(i));
       return FixedAtomsProbabilityDistribution(atoms);
     });
+  }
+
+ private:
+  static constexpr std::size_t directions_per_pass = 16;
+
+  template <Triple Number, class Where>
+  [[nodiscard]] detail::RunnerKind runner(const Where& point, const detail::Pass& pass) const {
+    return {[&] {
+              return std::make_unique<detail::PathwiseRunner<F, Make, Where, Number>>(
+                  this->function(), this->make_distribution(), point, pass);
+            },
+            lane_count<typename Number::value_type>};
   }
 };
 

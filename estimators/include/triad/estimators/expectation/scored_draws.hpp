@@ -104,23 +104,32 @@ class ScoredDraws {
     }
   }
 
-  /// Calls use(i, draw) for each of `count` samples from `first` on, and takes their scores.
-  template <class Use>
-  void draw(std::int64_t first, std::size_t count, const Use& use) {
+  /// Calls use(i, draw) for each of `count` samples from `first` on, and takes their scores. Draws
+  /// in lanes are first offered whole to use_lanes(i, draws), which says whether it took them.
+  template <class Use, class UseLanes = std::nullptr_t>
+  void draw(std::int64_t first, std::size_t count, const Use& use, const UseLanes& use_lanes = {}) {
     const std::size_t batches = (count + lanes - 1) / lanes;
     stride_ = batches * lanes;
-    scores_.assign(point_.directions() * stride_, 0);
+    if (!automatic) scores_.clear();
+    scores_.resize(point_.directions() * stride_);
     latents_.clear();
     point_.with(make_, Parameter(0), 0, [&](D d) {
       for (std::size_t start = 0; start < count; start += lanes) {
         latents_.push_back(latent(d, {streams_, static_cast<std::uint64_t>(first) + start}));
-        for_each_draw(outcome_of(d, latents_.back()), std::min(lanes, count - start),
-                      [&](std::size_t lane, const Draw& x) TRIAD_INLINE_LAMBDA {
-                        use(start + lane, x);
-                        if constexpr (!automatic) {
-                          if (point_.moves()) ask_score(start + lane, x);
-                        }
-                      });
+      }
+      for (std::size_t start = 0; start < count; start += lanes) {
+        const auto outcome = outcome_of(d, latents_[start / lanes]);
+        const std::size_t size = std::min(lanes, count - start);
+        bool used = false;
+        if constexpr (lanes > 1 && !std::is_null_pointer_v<UseLanes>)
+          used = size == lanes && use_lanes(start, outcome);
+        if (!used) for_each_draw(outcome, start, size, use);
+        if constexpr (!automatic) {
+          if (point_.moves())
+            for_each_draw(outcome, start, size,
+                          [&](std::size_t i, const Draw& x)
+                              TRIAD_INLINE_LAMBDA { ask_score(i, x); });
+        }
       }
       if constexpr (automatic && requires { requires Symbolic<typename D::Number>; }) {
         if (any(score_at(d, latents_[0]) != 0.0)) throw_foreign_delta();
@@ -137,12 +146,13 @@ class ScoredDraws {
 
  private:
   template <class X, class Use>
-  TRIAD_INLINE static void for_each_draw(const X& x, std::size_t count, const Use& use) {
+  TRIAD_INLINE static void for_each_draw(const X& x, std::size_t start, std::size_t count,
+                                         const Use& use) {
     if constexpr (Triple<X>) {
       const auto values = to_array(value_of(x));
-      for (std::size_t lane = 0; lane < count; ++lane) use(lane, values[lane]);
+      for (std::size_t lane = 0; lane < count; ++lane) use(start + lane, values[lane]);
     } else {
-      for (std::size_t lane = 0; lane < count; ++lane) use(lane, plain(x, lane));
+      for (std::size_t lane = 0; lane < count; ++lane) use(start + lane, plain(x, lane));
     }
   }
 
@@ -159,7 +169,7 @@ class ScoredDraws {
   void differentiate() {
     using Moving = std::conditional_t<in_lanes(), Number, Dual>;
     for (std::size_t j = 0; j < point_.directions(); ++j) {
-      point_.with(make_, Moving(0.0, 1.0), j, [&](const auto& d) {
+      point_.with(make_, Moving(0.0, 1.0), j, [&](const auto d) {
         double* to = &scores_[j * stride_];
         for (const Latent& at : latents_) {
           store_lanes(score_at(d, at), to);
@@ -192,7 +202,7 @@ class ScoredDraws {
   const Where& point_;
   RandomStream<double> streams_;
   std::vector<Latent> latents_;
-  std::vector<double> scores_;
+  AlignedVector<double> scores_;
   std::size_t stride_ = 0;
 };
 

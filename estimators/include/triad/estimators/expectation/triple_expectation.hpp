@@ -38,7 +38,10 @@ class TripleExpectation : public detail::Expectation<TripleExpectation<F, Make>,
   [[nodiscard]] std::vector<Estimate> estimates(const Options& options, const Where& point) const {
     result_type<Where>();
     const Function<Where>& f{this->function()};
-    return detail::estimate_as_program<false>(name, f, this->make_distribution(), point, options);
+    detail::Pass pass;
+    Program<Where> program{f, this->make_distribution(), point, pass};
+    return detail::estimate_in_passes(name, detail::compile<DefaultJumps, true>(program), pass,
+                                      point.directions(), 1, options);
   }
 
   /// Atoms cannot hold jumps, so a discrete draw's derivative goes to the weights, by its score.
@@ -63,6 +66,24 @@ class TripleExpectation : public detail::Expectation<TripleExpectation<F, Make>,
   template <class Where>
   using Function =
       std::conditional_t<std::is_void_v<detail::ScalarNumber<F, Make, Where>>, OnDoubles, F>;
+
+  template <class Where>
+  struct Program {
+    static constexpr bool has_many_results = true;
+
+    const Function<Where>& f;
+    const Make& make;
+    const Where& point;
+    const detail::Pass& pass;
+
+    template <Triple Number>
+    requires detail::Takes<Function<Where>, Make, Where, Number>
+    auto operator()(const Number& step, BasicRng<Number>& rng) const {
+      return point.with(make, step, pass.first, [&](const auto& d) {
+        return detail::map_numbers(f(rng.sample(d)), detail::ConvertTo<Number>());
+      });
+    }
+  };
 };
 
 }  // namespace triad
