@@ -47,7 +47,7 @@ constexpr auto score = [](double x, double mean, double sd) {
       ->Unit(benchmark::kMillisecond)
 
 LOGNORMAL(reinforce, triad::Reinforce(exponential, normal));
-LOGNORMAL(reinforce_vectorised, triad::Reinforce(triad::Vectorised(exponential), normal));
+LOGNORMAL(reinforce_vectorised, triad::Reinforce(triad::vectorised(exponential), normal));
 LOGNORMAL(reinforce_with_score, triad::Reinforce(exponential, normal, score));
 LOGNORMAL(reparametrization, triad::Reparametrization(exponential, normal));
 LOGNORMAL(triples, triad::TripleExpectation(exponential, normal));

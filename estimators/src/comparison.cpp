@@ -85,7 +85,7 @@ const ComparisonRow& Comparison::row(Method method) const {
   const auto found = std::find_if(rows.begin(), rows.end(),
                                   [&](const ComparisonRow& r) { return r.method == method; });
   if (found == rows.end())
-    Requirement{"Comparison::row", "method", "one of those compared"}(static_cast<int>(method));
+    Requirement{"Comparison::row", "method", "one of those compared"}(name_of(method));
   return *found;
 }
 

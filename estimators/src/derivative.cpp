@@ -52,7 +52,7 @@ Snapshot one_triple(const CompiledProgram& program, double parameter, Options op
   if (mode == DrawMode::plain || mode == DrawMode::score) {
     Requirement{caller, "method",
                 "triples, pathwise, smoothed or straight_through, which give a triple"}(
-        static_cast<int>(job.options.method));
+        name_of(job.options.method));
   }
   run_pilots(job, 2);
   Snapshot triple;

@@ -31,6 +31,12 @@ void refuse_heavy_tail() {
       "infinite. Bound the result, or the loop");
 }
 
+void refuse_blurred_tail() {
+  throw Refusal(
+      "exact_derivative: the result depends on outcomes so unlikely that differences of a user's "
+      "CDF lose them. Give the parameter as a triad::cpp_bin_float_100, or bound the result");
+}
+
 void throw_path_not_finite(double value, double derivative) {
   throw ProgramError(
       fmt::format("exact_derivative: on one path the program returned {} with the slope {}, but "

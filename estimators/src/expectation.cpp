@@ -13,16 +13,15 @@ namespace triad::detail {
 Options for_reinforce(Options options) {
   if (options.method == Method::triples) options.method = Method::reinforce;
   if (mode_of(options.method) != DrawMode::score) {
-    Requirement{"Reinforce", "method", "left out, reinforce or reinforce_without_baseline"}(
-        static_cast<int>(options.method));
+    Requirement{"Reinforce", "method",
+                "left out, reinforce or reinforce_without_baseline"}(name_of(options.method));
   }
   return options;
 }
 
 Options for_reparametrization(Options options) {
   if (options.method != Method::triples && options.method != Method::pathwise) {
-    Requirement{"Reparametrization", "method",
-                "left out, or pathwise"}(static_cast<int>(options.method));
+    Requirement{"Reparametrization", "method", "left out, or pathwise"}(name_of(options.method));
   }
   options.method = Method::pathwise;
   return options;

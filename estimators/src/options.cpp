@@ -36,7 +36,7 @@ void check_range(const char* caller, const char* name, std::int64_t value, std::
 }
 
 void refuse_nesting(const char* caller) {
-  if (current_run == nullptr) return;
+  if (current_run == nullptr || current_run->watches_black_box) return;
   throw ProgramError(fmt::format(
       "{} was called from inside a program, where the two derivatives would be confused. Draw "
       "the inner samples in a loop on the program's own rng",

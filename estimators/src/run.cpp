@@ -11,9 +11,8 @@ namespace triad::detail {
 DrawMode mode_of_draw(Method method) {
   const DrawMode mode = mode_of(method);
   if (mode == DrawMode::plain || method == Method::reinforce_without_baseline) {
-    Requirement{
-        "rng.sample", "method",
-        "triples, reinforce, pathwise, smoothed or straight_through"}(static_cast<int>(method));
+    Requirement{"rng.sample", "method",
+                "triples, reinforce, pathwise, smoothed or straight_through"}(name_of(method));
   }
   return mode;
 }

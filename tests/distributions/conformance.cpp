@@ -37,7 +37,7 @@ Big formula(const Row& row, std::size_t which, const Parameters& theta, const Bi
   if (which == 0) return log(row.law.density(x, theta));
   if (which == 1) return row.law.density(x, theta);
   if (which == 2) return cdf(row, theta, x, tolerance);
-  const Big centre = mean(row, theta, false, tolerance);
+  Big centre = mean(row, theta, false, tolerance);
   if (which == 3) return centre;
   return row.law.mean_of([&](const Big& y) { return (y - centre) * (y - centre); }, theta,
                          everything, tolerance);

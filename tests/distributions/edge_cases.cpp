@@ -148,8 +148,12 @@ TEST_CASE("joint densities") {
   check_close(trials.density(std::array{1, 2, 1}), 12.0 / 64);
   check_close(trials.log_density(std::vector{0, 4, 0}), std::log(1.0 / 16));
   CHECK(trials.density(std::array{1, 2, 2}) + trials.density(std::array{5, -1, 0}) == 0);
-  const triad::Dirichlet shares({2.0, 3.0, 1.0});
-  check_close(shares.density(std::array{0.2, 0.5, 0.3}), 60 * 0.2 * 0.25);
+  check_close(triad::MvNormal({0, 1}, {{4, 0}, {0, 1}}).density({0, 1}),
+              1 / (4 * std::numbers::pi));
+  check_close(triad::MvNormal({0, 1}, triad::StandardDeviations({2, 1})).density({0, 1}),
+              1 / (4 * std::numbers::pi));
+  const triad::Dirichlet shares({2, 3, 1});
+  check_close(shares.density({0.2, 0.5, 0.3}), 60 * 0.2 * 0.25);
   CHECK(shares.density(std::array{0.2, 0.5, 0.4}) + shares.density(std::array{-0.2, 0.9, 0.3}) ==
         0);
   // ψ(6) - ψ(2) is 1/2 + 1/3 + 1/4 + 1/5.
@@ -162,6 +166,13 @@ TEST_CASE("fixed atoms") {
   const auto square = [](int x) { return x * x; };
   check_close(atoms.mean(), 2.6);
   check_close(atoms.mean(square), 7);
+  const auto logarithm = [](double x) { return std::log(x); };
+  CHECK(triad::FixedAtomsProbabilityDistribution({0, 1}, {0.0, 1.0}).mean(logarithm) == 0);
+  check_throws<triad::ArgumentError>(
+      [&] {
+        return triad::FixedAtomsProbabilityDistribution({-1, 1}).mean(logarithm);
+      },
+      "the mean of the atoms");
   CHECK(atoms.gradient(square) == std::vector{4, 9});
   CHECK(triad::FixedAtomsProbabilityDistribution({2, 3}, {Dual(0.4), Dual(0.6, 1)})
             .mean(square)

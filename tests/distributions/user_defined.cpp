@@ -121,6 +121,60 @@ TEST_CASE("a CDF with a moving gap, an atom or too little mass is refused") {
                                               "is 0.5, but must be 1");
 }
 
+TEST_CASE("a valley is found whatever its scale, place and weight") {
+  static const auto mixture = triad::define_by_cdf([](auto x, auto share, auto at, auto sd) {
+    return (1 - share) * triad::Normal(at, sd).cdf(x) +
+           share * triad::Normal(at + 20 * sd, sd).cdf(x);
+  });
+  for (const double share : {0.0, 0.0005, 0.3, 1.0}) {
+    CAPTURE(share);
+    check_estimate_throws<Refusal>(PROGRAM(rng.sample(mixture(p, 1e5, 1))), share, "flat");
+    check_estimate_throws<Refusal>(PROGRAM(rng.sample(mixture(p, 1e-7, 1e-9))), share, "flat");
+  }
+  // Here no mass crosses it, and in a heavy tail there is none.
+  check_slope(PROGRAM(rng.sample(mixture(0.3, p, 1))), 5, 1, 1e-9);
+  check_slope(PROGRAM(rng.sample(mixture(0.3, 0, p))), 1e-3, 6, 0.05);
+  check_slope(PROGRAM(log1p(rng.sample(triad::define_by_cdf(
+                  [](auto x, auto shape) { return 1 - pow(1 + x, -shape); }, 0)(p)))),
+              0.25, -16, 0.1);
+
+  static const auto inflated = triad::define_by_discrete_cdf([](auto x, auto share, auto rate) {
+    return share + (1 - share) * triad::Poisson(rate).cdf(x);
+  });
+  for (const double share : {0.0, 0.3}) {
+    check_estimate_throws<Refusal>(PROGRAM(rng.sample(inflated(p, 50))), share,
+                                   "define_by_discrete_cdf");
+  }
+  check_slope(PROGRAM(rng.sample(inflated(p, 30))), 0.3, -30, 0.2, Method::reinforce);
+  check_slope(PROGRAM(rng.sample(inflated(p, 3))), 0.3, -3, 0.03);
+  check_slope(PROGRAM(rng.sample(inflated(0.3, p))), 30, 0.7, 0.003);
+}
+
+TEST_CASE("a user's distribution that captured the parameter is refused") {
+  const RealProgram sampled = [](Real p, Rng& rng) {
+    return rng.sample(
+        triad::define_by_sampler([&](auto& generator) { return generator.uniform() < p ? 1 : 0; },
+                                 [](auto /*x*/) { return 0; })());
+  };
+  check_estimate_throws<Refusal>(sampled, 0.3, "boundary term");
+  const auto make = [](Dual rate) {
+    return triad::define_by_cdf([rate](Dual x) { return -expm1(-rate * x); }, 0)();
+  };
+  check_throws<triad::ProgramError>(
+      [&] { return triad::Reparametrization([](Dual x) { return x; }, make).gradient(2); },
+      "captured");
+}
+
+TEST_CASE("enumerating a discrete CDF finds mass that appears far out, and refuses a lost tail") {
+  const RealProgram far_out = PROGRAM(rng.sample(triad::define_by_discrete_cdf(
+      [](auto x, auto share) { return x < 100 ? 1 - share : 1.0; })(p)));
+  CHECK(triad::exact_derivative(far_out, 0).derivative == 100);
+  const RealProgram growing = PROGRAM(pow(p, rng.sample(evens(0.5)) / 2));
+  check_close(triad::exact_derivative(growing, 1).derivative, 1);
+  check_throws<Refusal>([&] { triad::exact_derivative(growing, 1.9); },
+                        "differences of a user's CDF");
+}
+
 TEST_CASE("a discrete CDF alone, with holes in its support") {
   // The mean is 2(1 - q) / q, for q = 0.5 or 0.25, and then for q = p.
   const auto program = [](auto p, auto& rng) {

@@ -62,6 +62,7 @@ TEST_CASE("urns, dice and multinomials are exact in rationals") {
 TEST_CASE("infinite supports and loops are cut, with a bound on the mass left out") {
   const auto loop = exact_derivative(failures, cpp_rational(1, 2));
   CHECK(abs(loop.derivative + 4) < 1e-30);
+  CHECK(fmt::format("{}", loop) == "about -4");
   CHECK(loop.omitted_mass > 0);
   CHECK(loop.omitted_mass < 1e-30);
   check_close(exact_derivative(failures, 0.3).derivative, -1 / 0.09, 1e-14);

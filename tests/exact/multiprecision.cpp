@@ -19,7 +19,7 @@ TEST_CASE("dual numbers on rationals are exact") {
   CHECK(triad::Binomial(3, x).density(2).delta() == 0);
   CHECK(triad::Binomial(3, x).cdf(1).value() == cpp_rational(7, 27));
   check_throws<triad::Refusal>([&] { return exp(x); }, "exp has no rational value");
-  check_throws<triad::ProgramError>([&] { return (1 / (x - x)).value(); }, "inf");
+  check_throws<triad::ProgramError>([&] { return (1 / (0 * x)).value(); }, "inf");
 }
 
 TEST_CASE("each smooth function's slope is good to 50 digits") {
@@ -63,4 +63,15 @@ TEST_CASE("an estimate in multiprecision survives a cancellation that doubles do
   };
   CHECK_THROWS_AS(triad::derivative_estimate(step, cpp_bin_float_50(0.5), {.samples = 10}),
                   triad::Refusal);
+}
+
+TEST_CASE("a program may hold multiprecision constants, and uniform weights are exact") {
+  const auto program = [](auto p, auto& rng) {
+    const triad::FixedAtomsProbabilityDistribution atoms(std::vector{p, 2 * p, 3 * p});
+    return rng.sample(triad::Bernoulli(cpp_rational(1, 3))) * atoms.mean() * cpp_rational(1, 7);
+  };
+  CHECK(triad::exact_derivative(program, cpp_rational(1, 2)).derivative == cpp_rational(2, 21));
+  const triad::FixedAtomsProbabilityDistribution two({1, 2},
+                                                     {cpp_rational(1, 3), cpp_rational(2, 3)});
+  CHECK(fmt::format("{}", two.mean()) == "5/3");
 }

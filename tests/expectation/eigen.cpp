@@ -60,7 +60,9 @@ TEST_CASE("MvNormal's density, against Eigen's inverse and determinant") {
   const double exact = -gap.dot(covariance.inverse() * gap) / 2 -
                        std::log(2 * std::numbers::pi * std::sqrt(covariance.determinant()));
   check_close(triad::MvNormal(centre, Eigen::MatrixXd(covariance)).log_density(x), exact);
-  check_close(triad::MvNormal(2 * centre - centre, triad::Cholesky(factor)).log_density(x), exact);
+  check_close(triad::MvNormal(2 * centre - centre, triad::Cholesky(covariance.llt().matrixL()))
+                  .log_density(x),
+              exact);
 }
 
 TEST_CASE("a draw is an Eigen vector that mixes with doubles, and has the covariance") {

@@ -128,7 +128,7 @@ TEST_CASE("a vectorised f gives the black box's estimate, whether or not its lan
     return std::array{exp(x), x * x};
   };
   const triad::Options options{.samples = 10'001, .seed = 1};
-  const auto in_lanes = Reinforce(triad::Vectorised(f), normal, options).jacobian(-0.5, 1);
+  const auto in_lanes = Reinforce(triad::vectorised(f), normal, options).jacobian(-0.5, 1);
   CHECK(calls < 4000);
   const auto singly = Reinforce(f, normal, options).jacobian(-0.5, 1);
   for (std::size_t i = 0; i < 4; ++i)
@@ -165,13 +165,14 @@ TEST_CASE("Reinforce takes a score function, and then any sampler") {
 
   const auto short_score = [](double x, double mean, double /*sd*/) { return x - mean; };
   check_throws<triad::ArgumentError>(
-      [&] { Reinforce(exponential, standard, short_score).gradient(0.5, 1); },
+      [&] { return Reinforce(exponential, standard, short_score).gradient(0.5, 1); },
       "is 1, but must be 2");
   const auto wrong = [](double x, double mean, double /*sd*/) {
     return std::array{x - mean, x * x};
   };
   check_throws<triad::Refusal>(
-      [&] { Reinforce(exponential, standard, wrong, options).gradient(0.5, 1); }, "averages");
+      [&] { return Reinforce(exponential, standard, wrong, options).gradient(0.5, 1); },
+      "averages");
 }
 
 TEST_CASE("parameters mix scalars and vectors, and results may be vectors") {
@@ -191,7 +192,7 @@ TEST_CASE("parameters mix scalars and vectors, and results may be vectors") {
       check_unbiased(product, j, exact[0][j] - 2 * exact[1][j], 0.1);
     }
     check_close(expectation(2, rates)[1], 13, 0.01);
-    check_throws<triad::ArgumentError>([&] { expectation.vjp(std::array{1}, 2, rates); },
+    check_throws<triad::ArgumentError>([&] { return expectation.vjp(std::array{1}, 2, rates); },
                                        "size of v");
   };
   check(Reinforce(f, make, {.samples = 100'000, .seed = 1}));
@@ -240,22 +241,23 @@ TEST_CASE("reparametrize gives a base free of the parameters, and users can buil
 TEST_CASE("an expectation refuses what would be biased, and names bad input") {
   const auto identity = [](auto x) { return x; };
   const auto uniform = [](auto p) { return triad::Uniform(0, p); };
-  check_throws<triad::Refusal>([&] { Reinforce(identity, uniform).gradient(1); }, "support");
+  check_throws<triad::Refusal>([&] { return Reinforce(identity, uniform).gradient(1); }, "support");
   check_close(Reinforce(identity, uniform, {.seed = 1})(1), 0.5, 0.01);
-  check_throws<triad::Refusal>([&] { Reinforce(identity, coin).gradient(0); }, "support");
+  check_throws<triad::Refusal>([&] { return Reinforce(identity, coin).gradient(0); }, "support");
   const auto kinked = [](auto p) { return triad::Bernoulli(p > 0 ? 0.7 : 0.2); };
-  check_throws<triad::Refusal>([&] { Reinforce(identity, kinked).gradient(0); }, "threshold");
+  check_throws<triad::Refusal>([&] { return Reinforce(identity, kinked).gradient(0); },
+                               "threshold");
 
   const auto step = [](Dual x) { return x > 0 ? 1.0 : 0.0; };
-  check_throws<triad::Refusal>([&] { Reparametrization(step, normal).gradient(0.3, 1); },
+  check_throws<triad::Refusal>([&] { return Reparametrization(step, normal).gradient(0.3, 1); },
                                "boundary term");
   const Reparametrization sign([](Dual x) { return x / abs(x); }, normal);
-  check_throws<triad::Refusal>([&] { sign.gradient(0.3, 1); }, "boundary term");
+  check_throws<triad::Refusal>([&] { return sign.gradient(0.3, 1); }, "boundary term");
   check_throws<triad::Refusal>([&] { empirical_distribution(sign, Dual(0.3, 1), 1); },
                                "boundary term");
   const Dual outside(2, 1);
   check_throws<triad::ProgramError>(
-      [&] { Reparametrization([&](Dual x) { return outside * x; }, normal).gradient(1, 1); },
+      [&] { return Reparametrization([&](Dual x) { return outside * x; }, normal).gradient(1, 1); },
       "captured");
 
   const Reinforce mean(exponential, normal);
@@ -265,8 +267,38 @@ TEST_CASE("an expectation refuses what would be biased, and names bad input") {
   check_throws<triad::ArgumentError>([&] { mean(0, -1); }, "Normal: sd is -1");
   check_throws<triad::ArgumentError>([&] { mean(NAN, 1); }, "Reinforce: a parameter is nan");
   check_throws<triad::ProgramError>([&] { mean(1000, 1); }, "f's result is inf");
-  check_throws<triad::ArgumentError>([&] { Reinforce(exponential, normal, {.samples = 1})(0, 1); },
-                                     "samples is 1");
+  check_throws<triad::ArgumentError>(
+      [&] { return Reinforce(exponential, normal, {.samples = 1})(0, 1); }, "samples is 1");
   const auto ragged = [](double x) { return std::vector<double>(x > 0 ? 1 : 2); };
-  check_throws<triad::ProgramError>([&] { Reinforce(ragged, normal)(0, 1); }, "number of results");
+  check_throws<triad::ProgramError>([&] { return Reinforce(ragged, normal)(0, 1); },
+                                    "number of results");
+}
+
+TEST_CASE("independent draws that round to an end of their support keep their scores") {
+  const auto make = [](const auto& shapes) {
+    return triad::Independent(shapes, [](auto a) { return triad::Beta(a, 0.01); });
+  };
+  const Reinforce first([](const std::vector<double>& x) { return x[0]; }, make,
+                        {.samples = 200'000, .seed = 1});
+  check_unbiased(first.gradient(std::vector{1.0}), 0, 0.01 / 1.01 / 1.01, 5e-4);
+}
+
+TEST_CASE("a dual number that f captured is noticed, on a rare branch too") {
+  const Dual t(3, 1);
+  const Reinforce above([&](double x) { return x > t ? 1.0 : 0.0; }, normal, {.seed = 1});
+  check_throws<triad::Refusal>([&] { return above(t, 1); }, "boundary term");
+  const auto either = [](auto mean) { return triad::Normal(mean > 1 ? mean : 2 * mean, 1); };
+  check_close(Reinforce([](double x) { return x; }, either, {.seed = 1})(t).delta(), 1, 0.03);
+  const Reparametrization excess([&](Dual x) { return max(x - t, 0); }, normal, {.seed = 1});
+  check_throws<triad::ProgramError>([&] { return excess.gradient(0, 1); }, "captured");
+}
+
+TEST_CASE("a black box may call an expectation of its own, and take constants in two steps") {
+  const Reinforce inner([](double x, double a, double b) { return a * x + b; }, coin,
+                        {.samples = 2});
+  const Reinforce outer([&](double x) { return inner.bind(3.0).bind(1.0)(x); }, coin, {.seed = 1});
+  check_close(outer(Dual(0.5, 1)).delta(), 3, 0.001);
+  const auto slow = [](auto a) { return triad::Bernoulli(a / 1e14); };
+  check_throws<triad::Refusal>([&] { return Reinforce(exponential, slow).gradient(1e14); },
+                               "support");
 }

@@ -126,9 +126,14 @@ struct ConvertTo {
   To operator()(const auto& x) const { return static_cast<To>(x); }
 };
 
+template <class To>
+struct ReplaceBy {
+  To operator()(const auto& /*x*/) const { return {}; }
+};
+
 /// A container like T, of numbers of type `To`.
 template <Numbers T, class To>
-using Rebound = decltype(map_numbers(std::declval<const T&>(), ConvertTo<To>()));
+using Rebound = decltype(map_numbers(std::declval<const T&>(), ReplaceBy<To>()));
 
 /// One lane of each value in `x`, as plain numbers.
 template <Numbers T>

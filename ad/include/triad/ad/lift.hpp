@@ -35,7 +35,7 @@ TRIAD_INLINE NumberAmong<Args...> evaluate(const F& f, const Args&... args) {
 template <class F, class... Args>
 TRIAD_INLINE NumberAmong<Args...> evaluate_steps(const F& f, const Args&... args) {
   NumberAmong<Args...> result = evaluate(f, args...);
-  parts(result).provenance &= ~unsigned{noisy};
+  parts(result).provenance &= drawn;
   return result;
 }
 

@@ -84,8 +84,9 @@ namespace detail {
 /// What a number depends on, beyond its delta and jumps. One for all lanes, and so an upper bound.
 enum Provenance : std::uint8_t {
   settled = 0,
-  noisy = 1,  ///< Varies continuously with a continuous draw.
-  drawn = 2,  ///< Depends on a draw that is differentiated by its jumps, or by its score.
+  noisy = 1,    ///< Varies continuously with a continuous draw.
+  drawn = 2,    ///< Depends on a draw that is differentiated by its jumps, or by its score.
+  foreign = 4,  ///< Has a delta from outside the run, as a captured dual number does.
 };
 
 template <class Value, class Delta, class Store>

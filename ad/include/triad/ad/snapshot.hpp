@@ -126,6 +126,14 @@ struct TripleFormatter {
 }  // namespace triad
 
 template <class T>
+struct fmt::formatter<triad::Precise<T>> : triad::detail::TripleFormatter {
+  auto format(const triad::Precise<T>& x, format_context& context) const {
+    return fmt::format_to(context.out(), "{}",
+                          triad::detail::format_number(static_cast<const T&>(x), number_format));
+  }
+};
+
+template <class T>
 struct fmt::formatter<triad::BasicSnapshot<T>> : triad::detail::TripleFormatter {
   auto format(const triad::BasicSnapshot<T>& triple, format_context& context) const {
     return write(triple, context);

@@ -64,6 +64,9 @@ class StochasticTriple {
   TRIAD_INLINE StochasticTriple(const Held& value, const detail::Held<Delta>& delta) {
     parts_.value = value;
     parts_.delta = delta;
+    if constexpr (!is_pack<Held> && detail::has_tangent<Delta>) {
+      if (detail::current_run == nullptr && delta != 0) parts_.provenance = detail::foreign;
+    }
   }
 
   /// A template, since with a plain `operator long`, `double d = x` would compile and truncate.

@@ -29,12 +29,14 @@ struct Requirement {
 
   /// Throws an ArgumentError for `value`.
   [[noreturn]] void operator()(double value) const;
+  [[noreturn]] void operator()(std::string_view value) const;
 };
 
 /// An argument lies outside its allowed range.
 class ArgumentError : public Error {
  public:
   ArgumentError(const Requirement& requirement, double value);
+  ArgumentError(const Requirement& requirement, std::string_view value);
 };
 
 /// The chosen method would be biased on this program, or there is no derivative to estimate.

@@ -68,6 +68,7 @@ class Precise {
     return ordinary() ? static_cast<double>(number_) : beyond_;
   }
 
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define TRIAD_PRECISE_OPERATOR(Result, op, possible)                                \
   [[gnu::noinline]] friend Result operator op(const Precise& a, const Precise& b) { \
     if (a.ordinary() && b.ordinary() && (possible)) {                               \
@@ -76,7 +77,9 @@ class Precise {
     return a.outline() op b.outline();                                              \
   }
 
-  // A function whose values are irrational, and so cannot be exact.
+  // NOLINTEND(bugprone-macro-parentheses)
+
+// A function whose values are irrational, and so cannot be exact.
 #define TRIAD_PRECISE_FUNCTION(name)                           \
   friend Precise name(const Precise& x) {                      \
     return approximate(                                        \
@@ -118,7 +121,7 @@ class Precise {
   friend Precise abs(const Precise& x) { return x < 0 ? -x : x; }
   friend Precise min(const Precise& a, const Precise& b) { return b < a ? b : a; }
   friend Precise max(const Precise& a, const Precise& b) { return a < b ? b : a; }
-  friend bool isnan(const Precise& x) { return !(x <= x); }
+  friend bool isnan(const Precise& x) { return !(x >= -std::numeric_limits<double>::infinity()); }
   friend bool isinf(const Precise& x) { return abs(x) == std::numeric_limits<double>::infinity(); }
   friend bool isfinite(const Precise& x) { return !isnan(x) && !isinf(x); }
   friend bool signbit(const Precise& x) { return x < 0; }

@@ -7,6 +7,12 @@
 
 namespace triad::detail {
 
+inline constexpr const char* continuous_cdf_name = "define_by_cdf";
+inline constexpr const char* discrete_cdf_name = "define_by_discrete_cdf";
+
+/// A change in a probability that is smaller than this is taken for rounding.
+inline constexpr double negligible_change = 1e-9;
+
 /// The CDF at a point that has the delta `along`, with the parameters' deltas if `moving`.
 using UserCdf = std::function<Dual(double x, double along, bool moving)>;
 
@@ -30,6 +36,9 @@ struct NextOutcome {
 };
 
 /// The jump from x to the next outcome. Refuses if mass moves to an outcome that has none.
+NextOutcome next_of_discrete_cdf(const UserCdf& cdf, const Support& support, double x);
+
+/// The same for a jump that is to be taken, which also refuses a valley between modes.
 NextOutcome jump_of_discrete_cdf(const UserCdf& cdf, const Support& support, double x);
 
 }  // namespace triad::detail

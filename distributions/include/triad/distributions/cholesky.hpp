@@ -13,7 +13,7 @@
 namespace triad {
 
 /// Independent components, with these standard deviations.
-template <Vector Sds>
+template <Vector Sds = std::vector<double>>
 struct StandardDeviations {
   explicit StandardDeviations(const Sds& sds) : entries(sds) {}
   Sds entries;
@@ -25,6 +25,11 @@ struct Cholesky {
   explicit Cholesky(const Matrix& factor) : entries(factor) {}
   Matrix entries;
 };
+
+/// For Eigen's llt().matrixL().
+template <class Triangle>
+requires requires(const Triangle& factor) { factor.toDenseMatrix(); }
+Cholesky(const Triangle&)->Cholesky<typename Triangle::DenseMatrixType>;
 
 namespace detail {
 

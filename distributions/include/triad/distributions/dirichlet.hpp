@@ -46,7 +46,7 @@ class Dirichlet : public detail::Parametrised<detail::ElementOf<Concentrations>>
   }
 
   /// -∞ unless the shares are at least 0 and sum to 1, within 1e-9.
-  template <Vector X>
+  template <Vector X = std::vector<double>>
   [[nodiscard]] auto log_density(const X& x) const {
     using Result = detail::Common<detail::ElementOf<X>, Shape>;
     detail::require_size(name, "the size of x", detail::count_numbers(x), size_);
@@ -65,7 +65,7 @@ class Dirichlet : public detail::Parametrised<detail::ElementOf<Concentrations>>
     return select(inside, log_density, -detail::infinity);
   }
 
-  template <Vector X>
+  template <Vector X = std::vector<double>>
   [[nodiscard]] auto density(const X& x) const {
     return exp(log_density(x));
   }
@@ -103,7 +103,7 @@ class Dirichlet : public detail::Parametrised<detail::ElementOf<Concentrations>>
 };
 
 template <Operand Shape>
-Dirichlet(std::initializer_list<Shape>) -> Dirichlet<std::vector<Shape>>;
+Dirichlet(std::initializer_list<Shape>) -> Dirichlet<std::vector<detail::Stored<Shape>>>;
 
 template <Operand... Shapes>
 Dirichlet(const Shapes&...) -> Dirichlet<std::array<detail::Common<Shapes...>, sizeof...(Shapes)>>;

@@ -18,6 +18,19 @@ namespace triad {
 
 namespace detail {
 
+template <class Atom>
+constexpr auto plain_weight() {
+  if constexpr (Numbers<Atom>) {
+    return std::type_identity<Shown<LaneOf<ValueAmong<ElementOf<Atom>>>>>();
+  } else {
+    return std::type_identity<double>();
+  }
+}
+
+/// Uniform weights are as precise as the atoms.
+template <class Atom>
+using PlainWeight = typename decltype(plain_weight<Atom>())::type;
+
 template <Operand Weight>
 struct AtomChances {
   explicit AtomChances(std::vector<Weight> checked) : weights(std::move(checked)), index(weights) {}
@@ -30,7 +43,7 @@ struct AtomChances {
 
 /// Atoms of any type, each with its probability. The weights may be dual numbers or a program's
 /// numbers; they are used as given, so the slope of a mean in a weight is that atom's value.
-template <class Atom, Operand Weight = double>
+template <class Atom, Operand Weight = detail::PlainWeight<Atom>>
 class FixedAtomsProbabilityDistribution : public detail::Parametrised<Weight> {
  public:
   static constexpr const char* name = "FixedAtomsProbabilityDistribution";
@@ -43,8 +56,7 @@ class FixedAtomsProbabilityDistribution : public detail::Parametrised<Weight> {
 
   explicit FixedAtomsProbabilityDistribution(const std::vector<Atom>& atoms)
       : FixedAtomsProbabilityDistribution(
-            atoms,
-            std::vector<Weight>(atoms.size(), Weight(1) / static_cast<double>(atoms.size()))) {}
+            atoms, std::vector<Weight>(atoms.size(), Weight(1) / Weight(atoms.size()))) {}
 
   /// A copy whose `map` and `mean(f)` call f on this many threads; 0 uses every core.
   [[nodiscard]] FixedAtomsProbabilityDistribution with_threads(int threads) const {
@@ -70,13 +82,18 @@ class FixedAtomsProbabilityDistribution : public detail::Parametrised<Weight> {
     for (std::size_t i = 0; i < size(); ++i) {
       const Atom& atom = atoms_[i];
       detail::require_size(name, "the size of an atom", detail::count_numbers(atom), sums.size());
+      if constexpr (Constant<Weight>) {
+        if (weights()[i] == 0) continue;
+      }
       auto sum = sums.begin();
       detail::for_each_number(atom, [&](const auto& x) {
-        *sum = *sum + weights()[i] * detail::as<Sum>(x);
+        *sum = *sum + detail::as<Sum>(weights()[i]) * detail::as<Sum>(x);
         ++sum;
       });
     }
-    return detail::fill_like(Atom(atoms_[0]), [&](std::size_t j) { return sums[j]; });
+    return detail::fill_like(Atom(atoms_[0]), [&](std::size_t j) {
+      return detail::not_nan(sums[j], name, "the mean of the atoms");
+    });
   }
 
   template <std::invocable<const Atom&> F>
@@ -127,14 +144,16 @@ class FixedAtomsProbabilityDistribution : public detail::Parametrised<Weight> {
   static std::vector<Weight> check(std::vector<Weight> weights, std::size_t atoms) {
     detail::require_some(name, "the number of atoms", atoms);
     detail::require_size(name, "the number of weights", weights.size(), atoms);
-    for (Weight& weight : weights) weight = detail::non_negative(weight, name, "a weight");
+    for (Weight& weight : weights) {
+      weight = static_cast<const Weight&>(detail::non_negative(weight, name, "a weight"));
+    }
     detail::checked(detail::sum_of(weights), detail::within(1 - 1e-6, 1 + 1e-6),
                     Requirement{name, "the sum of the weights", "within 1e-6 of 1"});
     return weights;
   }
 
   template <class Image, class F>
-  std::vector<Image> images(const F& f) const {
+  [[nodiscard]] std::vector<Image> images(const F& f) const {
     std::vector<std::optional<Image>> slots(size());
     detail::for_each_index(size(), detail::current_run == nullptr ? threads_ : 1,
                            [&](std::size_t i) { slots[i].emplace(std::invoke(f, atoms_[i])); });
@@ -155,6 +174,10 @@ FixedAtomsProbabilityDistribution(std::initializer_list<Atom>)
 
 template <class Atom, Operand Weight>
 FixedAtomsProbabilityDistribution(std::initializer_list<Atom>, std::initializer_list<Weight>)
+    -> FixedAtomsProbabilityDistribution<Atom, Weight>;
+
+template <class Atom, Operand Weight>
+FixedAtomsProbabilityDistribution(std::vector<Atom>, std::initializer_list<Weight>)
     -> FixedAtomsProbabilityDistribution<Atom, Weight>;
 
 }  // namespace triad

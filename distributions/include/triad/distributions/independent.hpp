@@ -18,6 +18,7 @@ class Independent {
  public:
   static constexpr const char* name = "Independent";
   static constexpr DrawKind kind = DrawKind::composite;
+  static constexpr bool has_latent = detail::HasLatent<Part>;
   using Number = typename Part::Number;
 
   explicit Independent(std::vector<Part> parts) : parts_(std::move(parts)) {
@@ -64,13 +65,21 @@ class Independent {
                    [&](const Part& part, std::size_t i) { return part.transform(noise[i]); });
   }
 
+  [[nodiscard]] auto latent(const auto& noise) const {
+    return collect(parts_, [&](const Part& part, std::size_t i) { return part.latent(noise[i]); });
+  }
+  [[nodiscard]] auto outcome(const auto& latents) const {
+    return collect(parts_,
+                   [&](const Part& part, std::size_t i) { return part.outcome(latents[i]); });
+  }
+  [[nodiscard]] auto latent_kernel(const auto& latents) const {
+    return detail::sum_of(collect(
+        parts_, [&](const Part& part, std::size_t i) { return part.latent_kernel(latents[i]); }));
+  }
+
   [[nodiscard]] auto log_kernel(const auto& x) const {
-    if constexpr (detail::HasLatent<Part>) {
-      return log_density(x);
-    } else {
-      return detail::sum_of(
-          collect(parts_, [&](const Part& part, std::size_t i) { return part.log_kernel(x[i]); }));
-    }
+    return detail::sum_of(
+        collect(parts_, [&](const Part& part, std::size_t i) { return part.log_kernel(x[i]); }));
   }
   [[nodiscard]] bool support_moves() const requires detail::Scored<Part> {
     return std::any_of(parts_.begin(), parts_.end(),

@@ -50,14 +50,14 @@ class Multinomial : public detail::Parametrised<N, detail::ElementOf<Weights>> {
                                [&](const auto& p) { return n_ * p * (1 - p); });
   }
 
-  template <Vector X>
+  template <Vector X = std::vector<double>>
   [[nodiscard]] auto log_density(const X& x) const {
     return combine(x, 0.0, [](const auto& sum, const auto& step, const auto& count) {
       return sum + step.log_density(count);
     });
   }
 
-  template <Vector X>
+  template <Vector X = std::vector<double>>
   [[nodiscard]] auto density(const X& x) const {
     return combine(x, 1.0, [](const auto& product, const auto& step, const auto& count) {
       return product * step.density(count);
@@ -103,7 +103,7 @@ class Multinomial : public detail::Parametrised<N, detail::ElementOf<Weights>> {
 
   /// Folds f(so far, the count's distribution given those before, the count) over the counts.
   template <Vector X, class F>
-  auto combine(const X& x, double start, const F& f) const {
+  [[nodiscard]] auto combine(const X& x, double start, const F& f) const {
     using Result = detail::Common<detail::ElementOf<X>, N, Weight>;
     detail::require_size(name, "the size of x", detail::count_numbers(x), shares_.size() + 1);
     const auto& self = detail::widened<detail::ValueAmong<Result>>(*this);

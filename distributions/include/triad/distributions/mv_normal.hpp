@@ -11,7 +11,7 @@ namespace triad {
 
 /// The multivariate normal. Vectors and matrices are standard containers or Eigen's, and a draw is
 /// a container like `mean`.
-template <Vector Mean, Spread Covariance>
+template <Vector Mean = std::vector<double>, Spread Covariance = std::vector<std::vector<double>>>
 class MvNormal : public detail::Parametrised<detail::ElementOf<Mean>, detail::EntryOf<Covariance>> {
   using Location = detail::Kept<detail::ElementOf<Mean>, detail::EntryOf<Covariance>>;
   using Entry = detail::Kept<detail::EntryOf<Covariance>, detail::ElementOf<Mean>>;
@@ -42,7 +42,7 @@ class MvNormal : public detail::Parametrised<detail::ElementOf<Mean>, detail::En
     });
   }
 
-  template <Vector X>
+  template <Vector X = std::vector<double>>
   [[nodiscard]] auto log_density(const X& x) const {
     detail::require_size(name, "the size of x", detail::count_numbers(x), size_);
     const auto kernel = log_kernel(detail::map_numbers(
@@ -51,7 +51,7 @@ class MvNormal : public detail::Parametrised<detail::ElementOf<Mean>, detail::En
     return kernel + static_cast<double>(size_) * detail::StandardNormal::log_constant<V>();
   }
 
-  template <Vector X>
+  template <Vector X = std::vector<double>>
   [[nodiscard]] auto density(const X& x) const {
     return exp(log_density(x));
   }

@@ -85,7 +85,7 @@ class NegativeBinomial : public detail::Univariate<NegativeBinomial<Successes, P
   }
 
   [[nodiscard]] auto log_kernel(const auto& x) const {
-    const auto of_p = r_ * log(p_) + detail::times_log(x, log1p(-p_));
+    auto of_p = r_ * log(p_) + detail::times_log(x, log1p(-p_));
     if constexpr (Symbolic<Successes>) {
       return of_p + lgamma(x + r_) - lgamma(r_);
     } else {

@@ -14,11 +14,11 @@ constexpr auto within(double low, double high) {
   return [=](const auto& x) { return x >= low && x <= high; };
 }
 
-#define TRIAD_PARAMETER(check, allowed, holds)                                                     \
-  template <Operand X>                                                                             \
-  TRIAD_INLINE Stored<X> check(const X& parameter, const char* distribution, const char* name) {   \
-    return checked(                                                                                \
-        parameter, [](const auto& x) { return holds; }, Requirement{distribution, name, allowed}); \
+#define TRIAD_PARAMETER(check, allowed, holds)                                                  \
+  template <Operand X>                                                                          \
+  TRIAD_INLINE Stored<X> check(const X& parameter, const char* owner, const char* argument) {   \
+    return checked(                                                                             \
+        parameter, [](const auto& x) { return holds; }, Requirement{owner, argument, allowed}); \
   }
 
 // clang-format off
@@ -46,8 +46,8 @@ TRIAD_INLINE Stored<X> whole(const X& parameter, double low, double high,
 }
 
 template <Operand X>
-TRIAD_INLINE Stored<X> count(const X& parameter, const char* distribution, const char* name) {
-  return whole(parameter, 0, largest_count, {distribution, name, "a whole number in [0, 2^52]"});
+TRIAD_INLINE Stored<X> count(const X& parameter, const char* owner, const char* argument) {
+  return whole(parameter, 0, largest_count, {owner, argument, "a whole number in [0, 2^52]"});
 }
 
 void require_size(const char* function, const char* argument, std::size_t size,

@@ -89,7 +89,7 @@ class Univariate : public Parametrised<Parameters...> {
 
   /// f(distribution, x), both in the wider of their number types.
   template <Operand X, class F>
-  auto evaluated(const X& x, const F& f) const {
+  [[nodiscard]] auto evaluated(const X& x, const F& f) const {
     using Point = Common<X, Parameters...>;
     return Point(f(widened<ValueAmong<Point>>(self()), Point(not_nan(x, D::name, "x"))));
   }

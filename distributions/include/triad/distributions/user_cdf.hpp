@@ -24,7 +24,7 @@ class GivenByCdf : public UserParameters<Parameters...> {
 
   /// The CDF, which is called only from `first` up to the end of the support.
   template <Operand X>
-  auto level(const X& point, double first) const {
+  [[nodiscard]] auto level(const X& point, double first) const {
     return this->evaluate(
         [&]<class D>(const D& x, const auto&... parameters) -> D {
           if (value_of(x) < first) return 0;
@@ -83,6 +83,7 @@ class DiscreteByCdf : public GivenByCdf<Cdf, Parameters...> {
  public:
   static constexpr const char* name = "user's discrete CDF";
   static constexpr DrawKind kind = DrawKind::discrete;
+  static constexpr bool masses_are_differences = true;
 
   using GivenByCdf<Cdf, Parameters...>::GivenByCdf;
 
@@ -137,7 +138,10 @@ class DiscreteByCdf : public GivenByCdf<Cdf, Parameters...> {
   // Looking for the jump refuses a support that moves.
   template <Operand X>
   [[nodiscard]] auto log_kernel(const X& x) const {
-    newborn_jumps(ValueAmong<X>(value_of(x)), [](const auto&... /*jump*/) {});
+    const auto outcomes = to_array(value_of(x));
+    for (std::size_t lane = 0; lane < outcomes.size(); ++lane) {
+      this->template in_lane<ValueAmong<X>>(lane, next_of_discrete_cdf, rounded(outcomes[lane]));
+    }
     return log(mass(x));
   }
   static bool support_moves() { return false; }

@@ -36,7 +36,10 @@ class UserParameters : public Parametrised<double, ElementOf<Parameters>...> {
  protected:
   /// f(x, parameters...) in one lane of V.
   template <Lanes V, class F, class X>
-  DualOf<V> call(const F& f, const X& x, std::size_t lane, bool moving) const {
+  [[nodiscard]] DualOf<V> call(const F& f, const X& x, std::size_t lane, bool moving) const {
+    static_assert(
+        std::invocable<const F&, const X&, Rebound<Parameters, DualOf<V>>...>,
+        "a user's log density or CDF gets x and each parameter as dual numbers: declare them auto");
     const ScopedValue<RunState*> outside(current_run, nullptr);
     return std::apply(
         [&](const auto&... each) -> DualOf<V> {
@@ -54,7 +57,7 @@ class UserParameters : public Parametrised<double, ElementOf<Parameters>...> {
 
   /// The number whose lanes are the dual numbers f(lane, that lane of x).
   template <Numbers X, class F>
-  auto by_lane(const X& x, const F& f) const {
+  [[nodiscard]] auto by_lane(const X& x, const F& f) const {
     using Result = Common<ElementOf<X>, ElementOf<Parameters>...>;
     using V = ValueAmong<Result>;
     const auto point = map_numbers(x, [](const auto& number) { return replay_jumps_of(number); });
@@ -80,7 +83,7 @@ class UserParameters : public Parametrised<double, ElementOf<Parameters>...> {
 
   /// f(x, parameters...), with its derivative.
   template <class F, Numbers X>
-  auto evaluate(const F& f, const X& x) const {
+  [[nodiscard]] auto evaluate(const F& f, const X& x) const {
     return by_lane(x, [&]<class V>(std::type_identity<V> /*lanes*/, std::size_t lane,
                                    const auto& point) { return call<V>(f, point, lane, true); });
   }

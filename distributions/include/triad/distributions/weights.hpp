@@ -32,7 +32,8 @@ auto relative_weights(const Logs& logs, const char* distribution) {
 template <Vector Terms>
 auto sum_of(const Terms& terms) {
   Stored<ElementOf<Terms>> total = 0.0;
-  for_each_number(terms, [&](const auto& term) { total = total + term; });
+  for_each_number(terms,
+                  [&](const auto& term) { total = total + as<Stored<ElementOf<Terms>>>(term); });
   return total;
 }
 

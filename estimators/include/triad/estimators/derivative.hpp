@@ -19,24 +19,29 @@ std::vector<Estimate> estimate(const char* caller, const CompiledProgram& progra
 
 }  // namespace detail
 
+// P is checked before the program is, which may not compile for doubles if P is multiprecision.
+
 /// One sample of the program's result as a triple, with the jumps that were replayed.
-template <JumpsFor<double> Jumps = DefaultJumps, Program<Jumps> F>
-Snapshot stochastic_triple(F&& program, double parameter, const Options& options = {}) {
-  return detail::one_triple(detail::compile<Jumps, false>(program), parameter, options);
+template <JumpsFor<double> Jumps = DefaultJumps, class F, std::convertible_to<double> P>
+requires Program<F, Jumps> Snapshot stochastic_triple(F&& program, const P& parameter,
+                                                      const Options& options = {}) {
+  return detail::one_triple(detail::compile<Jumps, false>(program), static_cast<double>(parameter),
+                            options);
 }
 
 /// The derivative of the mean of program(p, rng) at p = `parameter`. Unless the method is one of
 /// the biased ones, the result is unbiased or the call throws.
-template <JumpsFor<double> Jumps = DefaultJumps, Program<Jumps> F>
-Estimate derivative_estimate(F&& program, double parameter, const Options& options = {}) {
-  return detail::estimate("derivative_estimate", detail::compile<Jumps, true>(program), parameter,
-                          options)[0];
+template <JumpsFor<double> Jumps = DefaultJumps, class F, std::convertible_to<double> P>
+requires Program<F, Jumps> Estimate derivative_estimate(F&& program, const P& parameter,
+                                                        const Options& options = {}) {
+  return detail::estimate("derivative_estimate", detail::compile<Jumps, true>(program),
+                          static_cast<double>(parameter), options)[0];
 }
 
 /// One sample in multiprecision, for a generic program.
 template <JumpsFor<double> Jumps = DefaultJumps, class F, PreciseParameter P>
 auto stochastic_triple(F&& program, const P& parameter, const Options& options = {}) {
-  const detail::PreciseOf<P> p = parameter;
+  const detail::PreciseOf<P>& p = parameter;
   BasicSnapshot<detail::PreciseOf<P>> triple;
   detail::one_triple(detail::compile_precise<Jumps>(program, p, &triple), static_cast<double>(p),
                      options);
@@ -46,7 +51,7 @@ auto stochastic_triple(F&& program, const P& parameter, const Options& options =
 /// An estimate whose samples are computed in multiprecision, and averaged as doubles.
 template <JumpsFor<double> Jumps = DefaultJumps, class F, PreciseParameter P>
 Estimate derivative_estimate(F&& program, const P& parameter, const Options& options = {}) {
-  const detail::PreciseOf<P> p = parameter;
+  const detail::PreciseOf<P>& p = parameter;
   return detail::estimate("derivative_estimate", detail::compile_precise<Jumps>(program, p),
                           static_cast<double>(p), options)[0];
 }

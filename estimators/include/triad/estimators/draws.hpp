@@ -108,9 +108,13 @@ class Run<Number>::Draws {
   template <SampledDistribution D>
   auto draw(const D& distribution) {
     Generator generator = run_.generator(stream_, "a user's sampler");
-    const auto x = distribution(generator);
-    static_assert(Numbers<std::remove_const_t<decltype(x)>>,
-                  "in a program, a sampler must return a number or a container of numbers");
+    const auto x = [&] {
+      // The sampler's noise is plain, and it may have captured the parameter.
+      const ScopedValue scope(run_.state_.untracked_noise, true);
+      return distribution(generator);
+    }();
+    static_assert(Constant<ElementOf<std::remove_const_t<decltype(x)>>>,
+                  "in a program, a sampler must return a plain number or a container of them");
     if constexpr (fixed<D>) {
       return as_draw<Number>(x);
     } else {
@@ -130,10 +134,12 @@ class Run<Number>::Draws {
     PathTree<Lane>& paths = *run_.request_.paths;
     const std::uint64_t route = run_.state_.trail.here().hash;
     if (paths.retracing()) return paths.retrace(route);
+    const double blur = requires { D::masses_are_differences; }
+    ? 1e5 * rounded(rounding_unit<Value>()) : 0;
     return paths.branch(
         route,
         {rounded(value_of(distribution.lowest())), rounded(value_of(distribution.highest())),
-         rounded(distribution.invert(Value(0.999)).value)},
+         rounded(distribution.invert(Value(0.999)).value), blur},
         [&](double outcome) {
           const auto mass = distribution.mass(Value(outcome));
           return Chance<Lane>{value_of(mass), tangent<Value>(delta_of(mass))};

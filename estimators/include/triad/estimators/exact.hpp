@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <iosfwd>
+#include <limits>
 #include <string>
 
 #include <triad/core/large_stack.hpp>
@@ -33,6 +34,10 @@ struct Exact {
 
 template <class T>
 std::string to_string(const Exact<T>& exact) {
+  // A fraction would look exact.
+  if (std::numeric_limits<T>::is_exact && exact.omitted_mass != 0) {
+    return "about " + detail::format_number(exact.derivative, ".15g");
+  }
   return detail::format_number(exact.derivative, Plain<T> ? ".15g" : "");
 }
 
@@ -45,6 +50,7 @@ namespace detail {
 
 void check(const ExactOptions& options, double parameter);
 [[noreturn]] void refuse_heavy_tail();
+[[noreturn]] void refuse_blurred_tail();
 [[noreturn]] void throw_path_not_finite(double value, double derivative);
 
 /// Sums a program's results over its paths.
@@ -70,6 +76,7 @@ class Enumeration {
     S size = 0;  // Of all terms.
     S fringe_mass = 0;
     S fringe_size = 0;
+    S blurred_size = 0;
     std::int64_t paths = 0;
     bool partial = false;
   };
@@ -104,6 +111,9 @@ Exact<Shown<S>> Enumeration<S>::result() {
   S margin = 1e-8;
   for (int round = 0; round < 6; ++round, margin = margin * margin) {
     const Sums sums = walk(tolerance_ * margin);
+    if (sums.blurred_size * sums.blurred_size > rounding_unit<S>() * sums.size * sums.size) {
+      refuse_blurred_tail();
+    }
     if (!sums.partial) return {sums.mean.slope, sums.mean.value, 0, sums.paths};
     if (sums.paths > 0 && sums.fringe_mass <= tolerance_ &&
         sums.fringe_size <= tolerance_ * sums.size) {
@@ -145,6 +155,7 @@ typename Enumeration<S>::Sums Enumeration<S>::walk(const S& threshold) {
       sums.fringe_mass = sums.fringe_mass + chance.value;
       sums.fringe_size = sums.fringe_size + size;
     }
+    if (tree.blurred()) sums.blurred_size = sums.blurred_size + size;
     ++sums.paths;
   } while (tree.next_path());
   sums.partial = tree.left_some_out();
@@ -176,11 +187,12 @@ Exact<Shown<S>> enumerate(Runner<S>& runner, const S& parameter, const ExactOpti
 }  // namespace detail
 
 /// The derivative of the mean of a program whose draws are all discrete, summed over its paths.
-template <Program F>
-Exact<double> exact_derivative(F&& program, double parameter, const ExactOptions& options = {}) {
+template <class F, std::convertible_to<double> P>
+requires Program<F> Exact<double> exact_derivative(F&& program, const P& parameter,
+                                                   const ExactOptions& options = {}) {
   using Number = std::conditional_t<detail::RunsOn<F, Dual>, Dual, Real>;
   detail::ProgramRunner<std::remove_reference_t<F>, Number> runner(program);
-  return detail::enumerate<double>(runner, parameter, options);
+  return detail::enumerate<double>(runner, static_cast<double>(parameter), options);
 }
 
 /// The same in the parameter's type: without rounding for cpp_rational, and otherwise to its

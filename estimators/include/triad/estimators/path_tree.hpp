@@ -26,6 +26,7 @@ struct Outcomes {
   double lowest;
   double highest;
   double most;  ///< Nearly all the mass lies up to here.
+  double blur;  ///< Smaller masses than this have lost most of their digits.
 };
 
 /// Ends a run whose path is too unlikely to follow. It is not a std::exception, to pass the
@@ -63,6 +64,10 @@ class PathTree {
     return nodes_.empty() ? Chance<S>() : nodes_.back().branches[nodes_.back().taken].chance;
   }
 
+  [[nodiscard]] bool blurred() const {
+    return !nodes_.empty() && nodes_.back().branches[nodes_.back().taken].blurred;
+  }
+
   /// Whether the run was cut short, even if the program caught that.
   [[nodiscard]] bool cut() const { return cut_; }
   [[nodiscard]] bool left_some_out() const { return left_some_out_; }
@@ -92,6 +97,7 @@ class PathTree {
   struct Branch {
     double outcome;
     Chance<S> chance;
+    bool blurred;
   };
 
   struct Node {
@@ -133,24 +139,31 @@ double PathTree<S>::branch(std::uint64_t route, const Outcomes& outcomes,
 
   const Chance<S> before = chance();
   Node node{route};
-  double unseen = 1;
+  Chance<double> unseen;
+  double slopes = 0;
   for (std::int64_t i = 0; outcomes.lowest + static_cast<double>(i) <= outcomes.highest; ++i) {
     if (i > most_paths_) refuse_many_paths(most_paths_);
     const double outcome = outcomes.lowest + static_cast<double>(i);
     const Chance<S> own = mass(outcome);
-    unseen -= rounded(own.value);
+    unseen = {unseen.value - rounded(own.value), unseen.slope - rounded(own.slope)};
+    slopes += std::abs(rounded(own.slope));
     Chance<S> after{before.value * own.value, before.slope * own.value + before.value * own.slope};
     if constexpr (is_precise<S>) limit_length(after.value);
     const S size = after.size();
     if (!(size < infinity))
       throw ProgramError("a discrete draw's parameter has no finite derivative at this point");
     if (size > (infinite_ ? threshold_ : S(0))) {
-      node.branches.push_back({outcome, std::move(after)});
+      const bool blurs = own.size() < outcomes.blur;
+      left_some_out_ |= blurs;
+      node.branches.push_back({outcome, std::move(after), blurs || blurred()});
     } else {
       left_some_out_ |= size > 0;
       // A hole in the support, or a valley between modes, is not its end.
       const double rounding = own.size() > 0 ? 1e-9 : 1e-15;
-      if (endless && outcome > outcomes.most && unseen <= rounding) break;
+      if (endless && outcome > outcomes.most && unseen.value <= rounding &&
+          std::abs(unseen.slope) <= 1e-9 * slopes) {
+        break;
+      }
     }
   }
   if (node.branches.empty()) cut_short();

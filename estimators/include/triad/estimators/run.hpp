@@ -24,6 +24,11 @@ struct Cursor {
   Link link = no_link;
 };
 
+template <Triple Number>
+TRIAD_INLINE void refuse_foreign_delta(const Number& result) {
+  if ((provenance_of(result) & foreign) != 0) throw_foreign_delta();
+}
+
 /// delta + Σ weight · jump, with the weights as they are now.
 template <Triple Number, class Value = ValueAmong<Number>>
 TRIAD_INLINE Value collapse(const Number& x, Ledger<LaneOf<Value>>& ledger) {
@@ -93,6 +98,7 @@ class Run {
 
   void accumulate(const Number& term) {
     if (private_ != nullptr) throw_accumulate_in_propagate();
+    if constexpr (scalar) refuse_foreign_delta(term);
     // Lockstep has counted the terms from before a replay's jump left it.
     if (!replaying() || state_.trail.departed()) accumulated_ = accumulated_ + value_of(term);
     accumulated_derivative_ = accumulated_derivative_ + collapse(term, ledger());
@@ -113,6 +119,7 @@ class Run {
       store_lanes(value, samples.values(i));
       store_lanes(derivative, samples.derivatives(i++));
       if constexpr (scalar) {
+        refuse_foreign_delta(result);
         if (request_.snapshot != nullptr) photograph(result, value);
       } else if (!all(abs(value + derivative + score_) < infinity)) {
         state_.abandon_lanes();

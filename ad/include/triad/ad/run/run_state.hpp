@@ -34,6 +34,9 @@ class RunState {
   /// Noise has reached the program as plain numbers, so any number may depend on it.
   bool untracked_noise = false;
 
+  /// This only watches a black box for comparisons with captured dual numbers.
+  bool watches_black_box = false;
+
   /// The jump under which `propagate` is running its function again, if any. That path is a jump
   /// away already, so its own derivative does not count.
   JumpId followed_jump = 0;

@@ -6,7 +6,7 @@
 namespace triad {
 
 /// The draws that e(θ...) would average f over, as a FixedAtomsProbabilityDistribution. With dual
-/// numbers among the parameters, the mean of any function of them has the expectation's derivative.
+/// numbers among the parameters, the mean of f of them has the expectation's derivative.
 template <DifferentiableExpectation E, Numbers... Theta>
 auto empirical_predistribution(const E& e, const Theta&... theta) {
   using Number = detail::Common<double, detail::ElementOf<Theta>...>;

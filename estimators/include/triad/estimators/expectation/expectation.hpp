@@ -3,6 +3,7 @@
 
 #include <concepts>
 #include <cstddef>
+#include <tuple>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -26,6 +27,18 @@ concept DifferentiableExpectation = requires(const E& e) {
 });
 
 namespace detail {
+
+template <class F, class... Constants>
+struct Bound {
+  F f;
+  std::tuple<Constants...> constants;
+
+  template <class X, class... More>
+  requires std::invocable<const F&, const X&, const Constants&..., const More&...>
+  auto operator()(const X& x, const More&... more) const {
+    return std::apply([&](const Constants&... each) { return f(x, each..., more...); }, constants);
+  }
+};
 
 /// `Model` has
 ///   name, with_function(g)         itself with another f
@@ -65,23 +78,23 @@ class Expectation {
   }
 
   template <Numbers... Theta>
-  GradientEstimate gradient(const Theta&... theta) const {
+  [[nodiscard]] GradientEstimate gradient(const Theta&... theta) const {
     static_assert(gives_number<Theta...>,
                   "f returns a container: call jacobian(θ...) or vjp(v, θ...)");
     return jacobian(theta...).row(0);
   }
 
   template <Numbers... Theta>
-  JacobianEstimate jacobian(const Theta&... theta) const {
+  [[nodiscard]] JacobianEstimate jacobian(const Theta&... theta) const {
     static_assert((Constant<ElementOf<Theta>> && ...),
                   "a gradient's own derivative is not computed: give plain numbers");
     return estimate(Along::axes, theta...);
   }
 
   /// The gradient of v · E(θ), with its own standard errors.
-  template <Numbers V, Numbers... Theta>
-  requires Constant<ElementOf<V>> GradientEstimate vjp(const V& v, const Theta&... theta)
-  const {
+  template <Numbers V = std::vector<double>, Numbers... Theta>
+  [[nodiscard]] GradientEstimate vjp(const V& v, const Theta&... theta) const {
+    static_assert(Constant<ElementOf<V>>, "v must hold plain numbers");
     const auto weights = flatten(v);
     const auto dot = [&]<class X>(const X& x) requires std::invocable<const F&, const X&> {
       const auto results = f_(x);
@@ -97,12 +110,10 @@ class Expectation {
   /// The expectation of f(X, constants...).
   template <std::copy_constructible... Constants>
   [[nodiscard]] auto bind(Constants... constants) const {
-    return model().with_function(
-        [ f = f_, constants... ]<class X>(
-            const X& x) requires std::invocable<const F&, const X&, const Constants&...> {
-          return f(x, constants...);
-        },
-        options_);
+    static_assert(
+        (!Symbolic<ElementOf<Constants>> && ...),
+        "bind takes constants: pass a dual number as a parameter, or bind stop_gradient of it");
+    return model().with_function(Bound<F, Constants...>{f_, {std::move(constants)...}}, options_);
   }
 
  private:
@@ -113,7 +124,7 @@ class Expectation {
   [[nodiscard]] const Model& model() const { return static_cast<const Model&>(*this); }
 
   template <Numbers... Theta>
-  JacobianEstimate estimate(Along along, const Theta&... theta) const {
+  [[nodiscard]] JacobianEstimate estimate(Along along, const Theta&... theta) const {
     const Options options = for_one_call(Model::name, options_, true);
     const PointAt<Theta...> point(Model::name, along, theta...);
     return assemble(model().estimates(options, point), point.directions());

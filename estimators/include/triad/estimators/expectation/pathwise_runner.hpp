@@ -60,7 +60,11 @@ class PathwiseRunner final : public Runner<double> {
     for_each_number(results, [&](const Number& y) TRIAD_INLINE_LAMBDA {
       store_lanes(value_of(y), samples.values(row) + batch * lanes);
       store_lanes(delta_of(y), samples.derivatives(row++) + batch * lanes);
-      if (lanes > 1 && !all(abs(value_of(y) + delta_of(y)) < infinity)) state.abandon_lanes();
+      if constexpr (lanes == 1) {
+        refuse_foreign_delta(y);
+      } else if (!all(abs(value_of(y) + delta_of(y)) < infinity)) {
+        state.abandon_lanes();
+      }
     });
   }
 

@@ -37,12 +37,24 @@ class Point {
 
   [[nodiscard]] std::size_t size() const { return deltas_.size(); }
   [[nodiscard]] bool moves() const { return along_ != Along::nothing; }
+  [[nodiscard]] bool has_deltas() const { return along_ == Along::deltas; }
   [[nodiscard]] std::size_t directions() const { return along_ == Along::axes ? size() : 1; }
 
   /// How fast parameter i moves in a direction.
   [[nodiscard]] double speed(std::size_t direction, std::size_t i) const {
     if (along_ == Along::axes) return i == direction ? 1 : 0;
     return moves() ? deltas_[i] : 0;
+  }
+
+  /// The longest step in a direction that changes no parameter by more than its size, or 1.
+  [[nodiscard]] double reach(std::size_t direction) const {
+    double longest = infinity;
+    std::size_t i = 0;
+    const auto shorten = [&](double value) {
+      longest = std::min(longest, std::max(1.0, std::abs(value)) / std::abs(speed(direction, i++)));
+    };
+    std::apply([&](const auto&... each) { (for_each_number(each, shorten), ...); }, values_);
+    return longest < infinity ? longest : 1;
   }
 
   template <class F, class Number>
@@ -58,6 +70,7 @@ class Point {
   /// use(make(parameters + step · direction)). The parameters outlive the use, so `make` may keep
   /// references to them.
   template <Operand Number, class Make, class Use>
+  // NOLINTNEXTLINE(modernize-use-nodiscard): the use may return nothing.
   TRIAD_INLINE auto with(const Make& make, const Number& step, std::size_t direction,
                          const Use& use) const {
     std::size_t i = 0;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <type_traits>
 #include <utility>
 #include <vector>
@@ -27,21 +28,11 @@ void check_finite(const double* values, const double* scores, std::size_t count,
 double mean_score(const double* scores, std::size_t count, const Remarks& remarks,
                   const Options& options);
 
-}  // namespace detail
-
-/// Tells Reinforce that a generic f also takes Triad's numbers, and so may be given several draws
-/// at once in SIMD lanes. Where they take different branches, f is called on each again.
-template <std::copy_constructible F>
-class Vectorised {
- public:
-  explicit Vectorised(F f) : f_(std::move(f)) {}
-  auto operator()(const auto&... arguments) const { return f_(arguments...); }
-
- private:
-  F f_;
+template <class F>
+struct Vectorised {
+  F f;
+  auto operator()(const auto&... arguments) const { return f(arguments...); }
 };
-
-namespace detail {
 
 template <class F>
 inline constexpr bool is_vectorised = false;
@@ -49,6 +40,13 @@ template <class F>
 inline constexpr bool is_vectorised<Vectorised<F>> = true;
 
 }  // namespace detail
+
+/// Tells Reinforce that a generic f also takes Triad's numbers, and so may be given several draws
+/// at once in SIMD lanes. Where they take different branches, f is called on each again.
+template <std::copy_constructible F>
+detail::Vectorised<F> vectorised(F f) {
+  return {std::move(f)};
+}
 
 /// Differentiates by the score, with a leave-one-out baseline unless the method is
 /// `reinforce_without_baseline`. f is a black box: it gets plain values, once for each sample.
@@ -76,10 +74,13 @@ class Reinforce : public detail::Expectation<Reinforce<F, Make, Score>, F, Make>
   template <class Where>
   static auto result_type() {
     using Draw = typename detail::ScoredDraws<Make, Score, Where>::Draw;
+    static_assert(std::invocable<const F&, const Draw&>,
+                  "f must be callable, as const, on one draw: a double, or a container of doubles, "
+                  "even if the draw is discrete. Give it other arguments with bind");
     using Result = std::remove_cvref_t<std::invoke_result_t<const F&, const Draw&>>;
-    static_assert(
-        Constant<detail::ElementOf<Result>>,
-        "under Reinforce, f must return plain numbers: only the distribution is differentiated");
+    static_assert(Constant<detail::ElementOf<Result>>,
+                  "under Reinforce, f must return a plain number, or an array or range of them: "
+                  "only the distribution is differentiated");
     return std::type_identity<Result>();
   }
 
@@ -134,10 +135,18 @@ class Reinforce : public detail::Expectation<Reinforce<F, Make, Score>, F, Make>
     void operator()(std::int64_t first, std::size_t count, detail::Summaries& out) {
       samples.reshape(1, count);
       zeros.resize(count);
-      draws.draw(
-          first, count,
-          [&](std::size_t i, const auto& x) TRIAD_INLINE_LAMBDA { keep<double>(i, f(x)); },
-          [&](std::size_t i, const auto& x) TRIAD_INLINE_LAMBDA { return keep_lanes(i, x); });
+      // An f that compares its draw with a dual number of the caller's has a boundary term.
+      detail::RunState watch;
+      watch.begin(std::numeric_limits<std::int64_t>::max());
+      watch.untracked_noise = watch.watches_black_box = true;
+      const auto call = [&, run = point.has_deltas() ? &watch : nullptr](
+                            std::size_t i, const auto& x) TRIAD_INLINE_LAMBDA {
+        const detail::ScopedValue scope(detail::current_run, run);
+        keep<double>(i, f(x));
+      };
+      draws.draw(first, count, call, [&](std::size_t i, const auto& x) TRIAD_INLINE_LAMBDA {
+        return keep_lanes(i, x);
+      });
       if (samples.results() == 0) throw ProgramError("f's result is empty, but must hold a number");
       out.remarks = draws.remarks;
       out.entries.clear();

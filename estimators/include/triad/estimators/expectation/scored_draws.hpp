@@ -21,9 +21,9 @@ namespace detail {
 template <class Make, class Score, class Where>
 class ScoredDraws {
   static constexpr bool automatic = std::is_same_v<Score, AutomaticScore>;
-  static_assert(
-      !automatic || Where::template feeds<Make, Dual>,
-      "make_distribution must be generic or take triad::Dual, unless a score function is given");
+  static_assert(!automatic || Where::template feeds<Make, Dual>,
+                "make_distribution must take as many parameters as the call gives, and be generic "
+                "or take triad::Dual, unless a score function is given");
 
   using Parameter = std::conditional_t<Where::template feeds<Make, double>, double, Dual>;
   using D = typename Where::template Result<Make, Parameter>;
@@ -55,7 +55,7 @@ class ScoredDraws {
       return d(generator);
     } else {
       PlainSource<Number> source(stream);
-      if constexpr (ContinuousDistribution<D>) {
+      if constexpr (ContinuousDistribution<D> || HasLatent<D>) {
         return latent_of(d, draw_noise(d, source));
       } else {
         return source.sample(d);
@@ -94,6 +94,7 @@ class ScoredDraws {
       state.begin(1'000'000'000);
       const ScopedValue scope(current_run, &state);
       for (std::size_t j = 0; j < point_.directions(); ++j) {
+        state.parameter_scale = point_.reach(j);
         point_.with(make_, Dual(0, 1), j, [&]<class Moving>(const Moving& d) {
           if constexpr (Scored<Moving>) {
             if (any(d.support_moves())) refuse_moving_support(D::name);

@@ -31,6 +31,11 @@ class TripleExpectation : public detail::Expectation<TripleExpectation<F, Make>,
   static auto result_type() {
     static_assert(!std::is_void_v<detail::ScalarNumber<Function<Where>, Make, Where>>,
                   "make_distribution must be generic, or take triad::Real as f does");
+    if constexpr (!detail::Takes<Function<Where>, Make, Where, Real>) {
+      static_assert(Reparametrizable<typename Where::template Result<Make, Dual>>,
+                    "a triad::Dual holds no jumps: for a discrete draw, f and make_distribution "
+                    "must be generic or take triad::Real");
+    }
     return std::type_identity<detail::ResultOf<Function<Where>, Make, Where>>();
   }
 
