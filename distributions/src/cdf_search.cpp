@@ -100,6 +100,7 @@ Support checked_support(double low, double high, bool discrete) {
   if (!(high > low)) Requirement{name, "high - low", "above 0"}(high - low);
   if (discrete) {
     whole(low, -largest_count, largest_count, {name, "low", "a whole number in [-2^52, 2^52]"});
+    // NOLINTNEXTLINE(readability-suspicious-call-argument)
     whole(high, -largest_count, infinity, {name, "high", "a whole number, or infinite"});
   }
   return {low, high};

@@ -69,7 +69,7 @@ class Univariate : public Parametrised<Parameters...> {
   // refused.
   template <Operand X>
   [[nodiscard]] auto supports(const X& x) const {
-    const auto inside =
+    auto inside =
         both(min(max(x, X(self().lowest())), X(self().highest())) == x, below(abs(x), infinity));
     if constexpr (D::kind == DrawKind::discrete) {
       return both(inside, x == floor(x));
