@@ -10,8 +10,17 @@
 #include <span>
 #include <utility>
 
+// AddressSanitizer must be told of a change of stack, or it reports false errors after a throw.
+// These are weak, since users may turn it on for their own files alone.
+// NOLINTBEGIN(bugprone-reserved-identifier)
+extern "C" [[gnu::weak]] void __sanitizer_start_switch_fiber(void**, const void*, std::size_t);
+extern "C" [[gnu::weak]] void __sanitizer_finish_switch_fiber(void*, const void**, std::size_t*);
+// NOLINTEND(bugprone-reserved-identifier)
+
 namespace triad::detail {
 namespace {
+
+bool sanitized() { return __sanitizer_start_switch_fiber != nullptr; }
 
 class LargeStack {
  public:
@@ -39,7 +48,10 @@ class LargeStack {
     callee.uc_link = &caller;
     makecontext(&callee, enter, 0);
     task_ = &f;
+    void* frames = nullptr;
+    if (sanitized()) __sanitizer_start_switch_fiber(&frames, memory_, size);
     swapcontext(&caller, &callee);
+    if (sanitized()) __sanitizer_finish_switch_fiber(frames, nullptr, nullptr);
     task_ = nullptr;
     if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
   }
@@ -54,11 +66,15 @@ class LargeStack {
   // An exception cannot unwind from one stack to another.
   static void enter() {
     LargeStack& stack = of_this_thread();
+    const void* caller = nullptr;
+    std::size_t caller_size = 0;
+    if (sanitized()) __sanitizer_finish_switch_fiber(nullptr, &caller, &caller_size);
     try {
       (*stack.task_)();
     } catch (...) {
       stack.failure_ = std::current_exception();
     }
+    if (sanitized()) __sanitizer_start_switch_fiber(nullptr, caller, caller_size);
   }
 
   void* memory_;
