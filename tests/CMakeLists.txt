@@ -25,7 +25,8 @@ triad_test(exact exact/exact.cpp exact/multiprecision.cpp exact/proof.cpp)
 triad_test(expectation expectation/eigen.cpp expectation/expectations.cpp)
 target_link_libraries(test_expectation PRIVATE Eigen3::Eigen)
 triad_test(estimators estimators/comparison.cpp estimators/control_flow.cpp estimators/errors.cpp
-           estimators/lanes.cpp estimators/long_runs.cpp estimators/methods.cpp
+           estimators/lanes.cpp estimators/long_runs.cpp estimators/many_parameters.cpp
+           estimators/methods.cpp
            estimators/propagate.cpp estimators/real_programs.cpp estimators/separate_model.cpp
            estimators/streams.cpp estimators/thresholds.cpp)
 triad_test(random_programs estimators/random_programs.cpp)

@@ -45,8 +45,9 @@ class Survey {
       refuse(
           fmt::format("{}: the CDF is flat near {:.4g}, at a level that moves with the parameter, "
                       "so mass crosses a stretch where next to no draws fall. Draw the component "
-                      "with Bernoulli or Categorical, and then from its own CDF",
-                      discrete_ ? discrete_cdf_name : continuous_cdf_name, x));
+                      "with Bernoulli or Categorical first{}",
+                      discrete_ ? discrete_cdf_name : continuous_cdf_name, x,
+                      discrete_ && !beyond_mass ? ", or draw with Method::reinforce" : ""));
     }
     return !beyond_mass;
   }

@@ -8,6 +8,12 @@
 
 namespace triad::detail {
 
+void throw_accumulate_among_results() {
+  throw ProgramError(
+      "rng.accumulate adds to a program's one result, but this one returns a container. Keep the "
+      "sum in a variable, and put it in the container");
+}
+
 DrawMode mode_of_draw(Method method) {
   const DrawMode mode = mode_of(method);
   if (mode == DrawMode::plain || method == Method::reinforce_without_baseline) {

@@ -14,5 +14,6 @@
 #include <triad/estimators/expectation/reinforce.hpp>
 #include <triad/estimators/expectation/reparametrization.hpp>
 #include <triad/estimators/expectation/triple_expectation.hpp>
+#include <triad/estimators/many_parameters.hpp>
 #include <triad/estimators/propagate.hpp>
 #include <triad/estimators/rng.hpp>

@@ -13,6 +13,7 @@
 namespace triad::detail {
 
 [[noreturn]] void throw_accumulate_in_propagate();
+[[noreturn]] void throw_accumulate_among_results();
 [[noreturn]] void refuse_to_enumerate(const char* what);
 
 /// A random stream, and how far a run has read it.
@@ -99,6 +100,7 @@ class Run {
   void accumulate(const Number& term) {
     if (private_ != nullptr) throw_accumulate_in_propagate();
     if constexpr (scalar) refuse_foreign_delta(term);
+    has_accumulated_ = true;
     // Lockstep has counted the terms from before a replay's jump left it.
     if (!replaying() || state_.trail.departed()) accumulated_ = accumulated_ + value_of(term);
     accumulated_derivative_ = accumulated_derivative_ + collapse(term, ledger());
@@ -111,6 +113,7 @@ class Run {
   void finish(const Results& results) {
     auto& samples = runner_.samples;
     samples.reshape(count_numbers(results), lane_count<Value>);
+    if (Vector<Results> && has_accumulated_) throw_accumulate_among_results();
     store_lanes(score_, samples.scores());
     std::size_t i = 0;
     for_each_number(results, [&](const Number& result) TRIAD_INLINE_LAMBDA {
@@ -219,6 +222,7 @@ class Run {
   DrawMode mode_;
   Stream main_;
   Stream* private_ = nullptr;
+  bool has_accumulated_ = false;
   Progress progress_;
   std::int64_t room_in_record_ = 0;
   Lane slot_spacing_ = 0;
