@@ -37,16 +37,14 @@ void refuse_empty_tail(bool in_lanes) {
   if (!must_refuse(in_lanes)) return;
   refuse(
       "Multinomial: the last two or more weights are 0, and move with the parameter. Put a "
-      "category "
-      "of positive weight last");
+      "category of positive weight last");
 }
 
 void refuse_branching_density() {
   refuse(
       "a user's log density branches on, or converts, a noisy number that moves with the "
-      "parameter. "
-      "If that is an end of the support, the score misses it: use triad::define_by_cdf or a "
-      "TransformedDistribution. If the density is continuous there, use abs, min or max");
+      "parameter. If that is an end of the support, the score misses it: use triad::define_by_cdf "
+      "or a TransformedDistribution. If the density is continuous there, use abs, min or max");
 }
 
 void reject_own_draw(double log_density) {

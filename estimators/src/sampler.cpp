@@ -35,8 +35,7 @@ void require_finite(const Samples& sample) {
         !std::isfinite(derivative)) {
       throw ProgramError(fmt::format(
           "a sample of the derivative is {}: either the program has no finite slope here, as sqrt "
-          "has "
-          "none at 0, or its result is not finite when one discrete draw falls differently",
+          "has none at 0, or its result is not finite when one discrete draw falls differently",
           derivative));
     }
   }

@@ -96,9 +96,8 @@ void throw_uneven_results(std::size_t first, std::size_t second) {
 void throw_foreign_delta() {
   throw ProgramError(
       "the result moves even when the parameters do not, so a dual number from outside was "
-      "captured, "
-      "and its derivative would be confused with theirs. Pass it as a parameter, or capture "
-      "triad::stop_gradient of it");
+      "captured, and its derivative would be confused with theirs. Pass it as a parameter, or "
+      "capture triad::stop_gradient of it");
 }
 
 // A true score averages to 0. One that does not has left a term out, or its support moves.
@@ -107,13 +106,12 @@ void check_score(const Summary& summary) {
   const double mean = summary.moments.mean(Summary::score);
   const double error = std::sqrt(summary.moments.variance(Summary::score) / count);
   if (count < 1000 || std::abs(mean) <= 7 * error + 1e-9) return;
-  throw Refusal(fmt::format(
-      "the score of a user's distribution averages {}, where a true score averages 0. Either its "
-      "log "
-      "density lacks a term that depends on the parameter, or does not match the sampler, or its "
-      "support moves (use triad::define_by_cdf), or it has an outcome too rare for this many "
-      "samples",
-      with_error(mean, error)));
+  throw Refusal(
+      fmt::format("the score of a user's distribution averages {}, where a true score averages 0. "
+                  "Either its log density lacks a term that depends on the parameter, or does not "
+                  "match the sampler, or its support moves (use triad::define_by_cdf), or it has "
+                  "an outcome too rare for this many samples",
+                  with_error(mean, error)));
 }
 
 std::int64_t chunk_size(const Options& options, std::size_t lanes, std::int64_t work_per_sample) {

@@ -28,11 +28,11 @@ concept Distribution = requires {
 };
 
 /// A whole number. With u and x single numbers or packs, it has
-///   invert(u)                  the Outcome
-///   follow(jumps, x, turned)   assigns the draw's jumps from the parameters', inverting
-///   turned(slot) newborn_jumps(x, emit)     calls emit(outcome, weight) for each jump that the
-///   deltas give lowest(), highest()        the ends of the support mass(x)                    the
-///   probability, with its slope even where it is 0
+///   invert(u)                 the Outcome
+///   follow(jumps, x, turned)  assigns the draw's jumps from the parameters', at turned(slot)
+///   newborn_jumps(x, emit)    calls emit(outcome, weight) for each jump that the deltas give
+///   lowest(), highest()       the ends of the support
+///   mass(x)                   the probability, with its slope even where it is 0
 template <class D>
 concept DiscreteDistribution = Distribution<D> && D::kind == DrawKind::discrete;
 

@@ -44,8 +44,7 @@ struct Bound {
 ///   name, with_function(g)         itself with another f
 ///   estimates(options, point)      those of all results for one direction, then for the next
 ///   result_type<Point>()           what f returns
-///   draws<Number>(options, point)  the samples as a distribution, of which Number carries the
-///   derivative
+///   draws<Number>(options, point)  the samples as a distribution, with derivatives in Number
 template <class Model, class F, class Make>
 class Expectation {
  public:
