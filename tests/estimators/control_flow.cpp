@@ -211,7 +211,7 @@ TEST_CASE("stale alternatives raise no error") {
   // `a` would then give a bad index, a bad probability, a long search and 0 × ∞.
   const auto program = [](auto p, auto& rng) -> decltype(p) {
     const auto a = rng.sample(Bernoulli(p));
-    const auto both = a + rng.sample(Bernoulli(p));
+    auto both = a + rng.sample(Bernoulli(p));
     if (a > 0) return both;
     const auto chance = triad::at(std::array{0.5}, 7 * a) + 9 * a;
     return both + rng.sample(Bernoulli(chance)) + rng.sample(triad::Poisson(1e300 * a)) +

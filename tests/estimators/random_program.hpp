@@ -111,7 +111,7 @@ class Interpreter {
 
   /// In [0, 1] for p in [0, 1], and reaching the ends.
   [[nodiscard]] Weight chance(const Statement& s, const State& state) const {
-    const Count level =
+    Count level =
         machine_.select(state.registers[s.a] > state.registers[s.b], Count(0.9), Count(0.3));
     switch (s.variant % 5) {
       case 0:
