@@ -1,6 +1,8 @@
 // The messages of the checks that the AD layer's templates make.
 #include <fmt/format.h>
 
+#include <triad/ad/lift.hpp>
+#include <triad/ad/math/reductions.hpp>
 #include <triad/ad/observe.hpp>
 #include <triad/ad/select.hpp>
 #include <triad/ad/stop_gradient.hpp>
@@ -54,6 +56,25 @@ void refuse_threshold(const char* operation, Hazard hazard, bool in_lanes) {
   refuse(fmt::format("{} {}", operation, explain(hazard)));
 }
 
+void refuse_corner(bool in_lanes) {
+  if (!must_refuse(in_lanes)) return;
+  refuse(
+      "a corner, as of min, max, abs or the end of a CDF, moves with the parameters, and either "
+      "involves continuous "
+      "noise or is met exactly. The first derivative steps there, which a second derivative would "
+      "miss. Round the corner off, as with softplus, or move the parameters into a smooth "
+      "distribution, as in "
+      "Normal(p, 1), and use Method::reinforce");
+}
+
+void refuse_second_slope() {
+  refuse(
+      "Triad has only the first derivative of a function used here: a special function, a user's "
+      "distribution, a TruncatedNormal, the density() or cdf() of a count, or the cdf() or a draw "
+      "of the gamma family whose shape moves. Draw that family with Method::reinforce, write "
+      "exp(log_density(x)) for density(x), or take differences of gradient_estimate on one seed");
+}
+
 void check_draws_can_be_stopped(bool in_lanes) {
   RunState* const run = current_run;
   if (run == nullptr || (run->can_stop_draws && run->followed_jump == 0)) return;
@@ -73,6 +94,12 @@ void refuse_conversion() {
 void reject_integer(double value, double lowest, double highest) {
   const std::string range = fmt::format("in [{:.0f}, {:.0f}]", lowest, highest);
   throw ArgumentError({"conversion to an integer", "the number", range.c_str()}, value);
+}
+
+void reject_uneven_dot(std::size_t first, std::size_t second) {
+  const std::string allowed = fmt::format("that of the first, {}", first);
+  throw ArgumentError({"dot", "the size of the second vector", allowed.c_str()},
+                      static_cast<double>(second));
 }
 
 void reject_index(double index, std::size_t size) {

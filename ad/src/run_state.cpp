@@ -1,5 +1,6 @@
 #include <triad/ad/run/run_state.hpp>
 
+#include <triad/ad/deltas/tape.hpp>
 #include <triad/core/error.hpp>
 
 namespace triad::detail {
@@ -12,11 +13,7 @@ void RunState::begin(std::int64_t step_budget) {
 
 void RunState::finish(bool saw_foreign_jump) {
   if (!refusal_.empty()) throw Refusal(refusal_);
-  if (saw_foreign_jump) {
-    throw ProgramError(
-        "the program used a number kept from another run. Keep numbers local to the program, and "
-        "store anything else as a double");
-  }
+  if (saw_foreign_jump) throw_kept_number();
 }
 
 void RunState::note_singular_argument(const SingularArgument& argument) const {

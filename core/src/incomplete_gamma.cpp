@@ -3,7 +3,6 @@
 #include <type_traits>
 #include <utility>
 
-#include <boost/math/special_functions/trigamma.hpp>
 
 #include <triad/core/boost_policy.hpp>
 #include <triad/core/incomplete_functions.hpp>
@@ -75,11 +74,6 @@ double gamma_p_by_x(double a, double x) noexcept {
   if (!is_shape(a) || !(x >= 0)) return outside_domain;
   if (x == 0) return std::pow(0.0, a - 1);
   return std::isinf(x) ? 0 : std::exp(log_gamma_kernel(a, x) - std::log(x));
-}
-
-double trigamma(double x) noexcept {
-  if (std::isnan(x) || (x <= 0 && x == std::floor(x))) return outside_domain;
-  return boost::math::trigamma(x, QuietPolicy{});
 }
 
 }  // namespace triad::detail

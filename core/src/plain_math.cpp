@@ -1,6 +1,7 @@
 #include <triad/core/plain_math.hpp>
 
 #include <boost/math/special_functions/digamma.hpp>
+#include <boost/math/special_functions/trigamma.hpp>
 
 #include <triad/core/boost_policy.hpp>
 
@@ -12,5 +13,10 @@ double log_gamma(double x) noexcept {
 }
 
 double digamma(double x) noexcept { return boost::math::digamma(x, QuietPolicy{}); }
+
+double trigamma(double x) noexcept {
+  if (std::isnan(x) || (x <= 0 && x == std::floor(x))) return outside_domain;
+  return boost::math::trigamma(x, QuietPolicy{});
+}
 
 }  // namespace triad::detail

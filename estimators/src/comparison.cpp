@@ -17,7 +17,7 @@ ComparisonRow measure(const detail::CompiledProgram& program, double parameter,
   ComparisonRow row{options.method};
   const auto start = std::chrono::steady_clock::now();
   try {
-    row.estimate = detail::estimate("compare_estimators", program, parameter, options)[0];
+    row.estimate = detail::estimate("compare_estimators", program, parameter, options).entries[0];
   } catch (const Refusal& refusal) {
     row.refusal = refusal.what();
     return row;

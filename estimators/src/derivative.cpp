@@ -1,47 +1,17 @@
 #include <triad/estimators/derivative.hpp>
 
-#include <algorithm>
-#include <cstddef>
-#include <memory>
-
 #include <triad/core/error.hpp>
 #include <triad/core/large_stack.hpp>
-#include <triad/estimators/summary.hpp>
 
-#include "job.hpp"
-#include "pilot.hpp"
-#include "sampler.hpp"
+#include "workshop.hpp"
 
 namespace triad::detail {
 
-std::vector<Estimate> estimate(const char* caller, const CompiledProgram& program, double parameter,
-                               const Options& options) {
-  Job job(caller, program, parameter, options);
-  const Plan plan = run_pilots(job, std::clamp<std::int64_t>(options.samples / 512, 8, 32));
-  job.options.slots = plan.slots;
-
-  const auto make_worker = [&]() -> ChunkWorker {
-    return [&, sampler = std::make_shared<Sampler>(job, Purpose::estimate)](
-               std::int64_t first, std::size_t count, Summaries& out) {
-      const Samples& samples =
-          sampler->many(static_cast<std::uint64_t>(first), count, plan.use_lanes);
-      out.remarks = samples.remarks;
-      out.entries.resize(samples.results());
-      for (std::size_t i = 0; i < samples.results(); ++i) {
-        out.entries[i] =
-            program.summarise(samples.values(i), samples.derivatives(i), samples.scores(), count);
-      }
-    };
-  };
-  auto estimates = estimate_in_chunks(
-      job.options,
-      chunk_size(job.options, plan.use_lanes ? job.lane_kind().lanes : 1, plan.steps_per_sample),
-      make_worker);
-  for (Estimate& each : estimates) {
-    each.used_lanes = plan.use_lanes;
-    each.slots = job.uses_triples() ? plan.slots : 0;
-  }
-  return estimates;
+Estimates estimate(const char* caller, const CompiledProgram& program, double parameter,
+                   const Options& options) {
+  const Job job(caller, program, parameter, options);
+  Workshop workshop(job.options.threads);
+  return workshop.estimate(job, workshop.plan(job));
 }
 
 Snapshot one_triple(const CompiledProgram& program, double parameter, Options options) {
@@ -54,9 +24,10 @@ Snapshot one_triple(const CompiledProgram& program, double parameter, Options op
                 "triples, pathwise, smoothed or straight_through, which give a triple"}(
         name_of(job.options.method));
   }
-  run_pilots(job, 2);
+  Workspace workspace;
+  run_pilots(job, workspace, 2);
   Snapshot triple;
-  call_on_large_stack([&] { Sampler(job, Purpose::estimate).one(0, &triple); });
+  call_on_large_stack([&] { Sampler(job, Purpose::estimate, workspace).one(0, &triple); });
   return triple;
 }
 

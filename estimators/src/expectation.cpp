@@ -27,16 +27,15 @@ Options for_reparametrization(Options options) {
   return options;
 }
 
-std::vector<Estimate> estimate_in_passes(const char* caller, const CompiledProgram& program,
-                                         Pass& pass, std::size_t directions, std::size_t per_pass,
-                                         const Options& options) {
-  std::vector<Estimate> estimates;
+JacobianEstimate estimate_in_passes(const char* caller, const CompiledProgram& program, Pass& pass,
+                                    std::size_t directions, std::size_t per_pass, Options options) {
+  Estimates estimates;
   for (std::size_t first = 0; first < directions; first += per_pass) {
     pass = {first, std::min(first + per_pass, directions)};
-    const auto more = estimate(caller, program, 0, options);
-    estimates.insert(estimates.end(), more.begin(), more.end());
+    estimates.append(estimate(caller, program, 0, options));
+    options.covariance_limit = 0;
   }
-  return estimates;
+  return assemble(estimates);
 }
 
 void check_finite(const double* values, const double* scores, std::size_t count, std::int64_t first,

@@ -75,8 +75,8 @@ std::vector<Crossing> find_crossings(const std::vector<Probe>& probes,
 
 class Sweeper {
  public:
-  Sweeper(Runner<double>& runner, const RunRequest<double>& request)
-      : runner_(runner), request_(request), max_steps_(request.max_steps) {}
+  Sweeper(Runner<double>& runner, const RunRequest<double>& request, bool in_slopes)
+      : runner_(runner), request_(request), max_steps_(request.max_steps), in_slopes_(in_slopes) {}
 
   [[nodiscard]] std::int64_t steps() const { return steps_; }
 
@@ -105,8 +105,11 @@ class Sweeper {
     try {
       runner_.run(request_);
       result.outputs = {runner_.sum_of_chances};
-      for (std::size_t i = 0; i < runner_.samples.results(); ++i)
+      for (std::size_t i = 0; i < runner_.samples.results(); ++i) {
         result.outputs.push_back(*runner_.samples.values(i));
+        if (in_slopes_) result.outputs.push_back(*runner_.samples.derivatives(i));
+      }
+      if (in_slopes_) result.outputs.push_back(*runner_.samples.scores());
     } catch (const Refusal&) {
       throw;
     } catch (const std::exception&) {
@@ -153,16 +156,24 @@ class Sweeper {
   Runner<double>& runner_;
   RunRequest<double> request_;
   std::int64_t max_steps_;
+  bool in_slopes_;
   std::int64_t steps_ = 0;
 };
 
 }  // namespace
 
 void refuse_hidden_steps(Runner<double>& runner, const RunRequest<double>& request,
-                         std::int64_t step_budget) {
-  Sweeper sweeper(runner, request);
+                         std::int64_t step_budget, bool in_slopes) {
+  Sweeper sweeper(runner, request, in_slopes);
   for (std::uint64_t sample = 0; sample < sweeps && sweeper.steps() < step_budget; ++sample) {
     if (sweeper.finds_step(sample)) {
+      if (in_slopes) {
+        throw Refusal(
+            "the result or its first derivative steps at a point that moves with the parameters, "
+            "as that of sqrt(x * x) does, which a second derivative would miss. Round the corner "
+            "off, or move the parameters into a smooth distribution, as in Normal(p, 1), and use "
+            "Method::reinforce");
+      }
       throw Refusal(
           "the result steps where a divisor passes through zero, as x / abs(x) does, and that "
           "point moves with the parameter. It needs a boundary term, which Triad does not compute. "

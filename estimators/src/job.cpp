@@ -28,22 +28,33 @@ DrawMode mode_of(Method method) {
 }
 
 Job::Job(const char* caller, const CompiledProgram& compiled, double at, const Options& asked)
-    : program(compiled),
+    : name(caller),
+      program(compiled),
       parameter(at),
       options(for_one_call(caller, asked)),
-      slots_are_open(asked.slots == 0) {
+      slots_are_open(asked.slots == 0),
+      planned_samples(asked.samples) {
   if (!std::isfinite(parameter)) Requirement{caller, "the parameter", "finite"}(parameter);
   check_range(caller, "slots", options.slots, 0, program.slots);
 
   if (options.slots == 0) options.slots = program.slots;
-  if (options.step == 0) options.step = parameter == 0 ? 0.01 : 0.01 * std::abs(parameter);
-  if (uses_differences() && parameter + options.step == parameter) {
-    Requirement{caller, "step", "large enough to change the parameter"}(options.step);
-  }
   if (program.keeps_all_jumps) options.pruning = Pruning::lazy;
   if (uses_triples() && !program.triple.make) {
     options.method = program.smooths ? Method::smoothed : Method::pathwise;
   }
+}
+
+void Job::move_to(const Line& line) {
+  parameter = line.origin;
+  many.line = &line;
+}
+
+double Job::step() const {
+  const double usual = parameter == 0 ? 0.01 : 0.01 * std::abs(parameter);
+  const double h = options.step == 0 ? usual : options.step;
+  if (parameter + h == parameter)
+    Requirement{name, "step", "large enough to change the parameter"}(h);
+  return h;
 }
 
 RunRequest<double> Job::request(Purpose purpose) const {
@@ -52,6 +63,8 @@ RunRequest<double> Job::request(Purpose purpose) const {
   request.parameter = parameter;
   request.delta = uses_differences() ? 0 : 1;
   request.samples = sample_streams(options, purpose);
+  request.first = request.index = first_sample;
+  request.many = many;
   request.max_steps = options.max_steps;
   request.ledger = {
       options.slots, options.pruning, static_cast<std::size_t>(options.replays),

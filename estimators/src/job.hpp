@@ -22,13 +22,23 @@ struct Job {
            options.method == Method::finite_difference_independent;
   }
 
-  /// The method's run of sample 0.
+  /// For a program of many parameters. The line must outlive the job.
+  void move_to(const Line& line);
+
+  /// The method's run of the first sample.
   [[nodiscard]] RunRequest<double> request(Purpose purpose) const;
 
+  /// The h of finite differences.
+  [[nodiscard]] double step() const;
+
+  const char* name;
   const CompiledProgram& program;
   double parameter;
   Options options;
   bool slots_are_open;  ///< The user left their number to the pilots.
+  ManyParameters many = {};
+  std::uint64_t first_sample = 0;  ///< Those before it went to earlier calls.
+  std::int64_t planned_samples;    ///< How many the pilots' choices will serve.
 };
 
 }  // namespace triad::detail

@@ -51,6 +51,8 @@ Options for_one_call(const char* caller, const Options& asked, bool afresh) {
   check_range(caller, "threads", asked.threads, 0, 65'536);
   check_range(caller, "method", static_cast<int>(asked.method), 0,
               static_cast<int>(Method::straight_through));
+  check_range(caller, "mode", static_cast<int>(asked.mode), 0, static_cast<int>(Mode::one_by_one));
+  check_range(caller, "covariance_limit", asked.covariance_limit, 0, 4096);
   check_range(caller, "replays", asked.replays, 1, 65'536);
   check_range(caller, "max_steps", asked.max_steps, 1, 1'000'000'000'000'000);
   check_range(caller, "history", asked.history, 1, 1 << 26);

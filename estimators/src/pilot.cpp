@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <functional>
+#include <numeric>
 #include <vector>
 
 #include <triad/core/error.hpp>
@@ -10,30 +12,33 @@
 #include <triad/core/moments.hpp>
 
 #include "hidden_steps.hpp"
-#include "sampler.hpp"
 
 namespace triad::detail {
 namespace {
 
 constexpr std::int64_t step_budget = 2'000'000;
 
-using Row = const double* (Samples::*)(std::size_t) const;
+bool close(double a, double b, double tolerance) {
+  return std::abs(a - b) <= tolerance * (std::abs(a) + std::abs(b) + 1e-5);
+}
 
-/// Whether a row of `sample` agrees, for every result, with that of one lane of `batch`.
-bool agree(Row row, const Samples& sample, const Samples& batch, std::size_t lane,
-           double tolerance) {
+/// Whether the values of `sample` agree with those in one lane of `batch`.
+bool values_agree(const Samples& sample, const Samples& batch, std::size_t lane, double tolerance) {
   if (sample.results() != batch.results()) return false;
   for (std::size_t i = 0; i < sample.results(); ++i) {
-    const double a = *(sample.*row)(i);
-    const double b = (batch.*row)(i)[lane];
-    if (!(std::abs(a - b) <= tolerance * (std::abs(a) + std::abs(b) + 1e-5))) return false;
+    if (!close(*sample.values(i), batch.values(i)[lane], tolerance)) return false;
   }
   return true;
 }
 
 bool agree(const Samples& sample, const Samples& batch, std::size_t lane, double tolerance) {
-  return agree(&Samples::values, sample, batch, lane, tolerance) &&
-         agree(&Samples::derivatives, sample, batch, lane, tolerance);
+  if (!values_agree(sample, batch, lane, tolerance)) return false;
+  for (std::size_t i = 0; i < sample.results(); ++i) {
+    for (std::size_t j = 0; j < sample.directions(); ++j) {
+      if (!close(*sample.derivatives(i, j), batch.derivatives(i, j)[lane], tolerance)) return false;
+    }
+  }
+  return true;
 }
 
 constexpr double rounding = 1e-7;
@@ -47,7 +52,7 @@ Samples repeatable_sample(Sampler& sampler, const Job& job, std::uint64_t index)
   if (job.uses_differences()) return sample;
 
   const Samples& plain = sampler.plain(index);
-  if (!agree(&Samples::values, sample, plain, 0, rounding)) {
+  if (!values_agree(sample, plain, 0, rounding)) {
     throw ProgramError(
         "the program's value changes when its numbers carry derivatives. It must use no outside "
         "randomness, a function given to propagate must have no side effects, the result must not "
@@ -64,7 +69,7 @@ Samples repeatable_sample(Sampler& sampler, const Job& job, std::uint64_t index)
 // and log may differ from the scalars' in the last bit, so they are also ruled out where that
 // changes a result, as an exact tie can.
 bool lanes_pay(Sampler& sampler, const Job& job, const std::vector<Samples>& scalars) {
-  const std::int64_t batches = std::clamp<std::int64_t>(job.options.samples / 1024, 1, 6);
+  const std::int64_t batches = std::clamp<std::int64_t>(job.planned_samples / 1024, 1, 6);
   std::int64_t finished = 0;
   for (std::int64_t b = 0; b < batches && 3 * finished < batches; ++b) {
     const std::size_t first = static_cast<std::size_t>(b) * job.lane_kind().lanes;
@@ -78,31 +83,54 @@ bool lanes_pay(Sampler& sampler, const Job& job, const std::vector<Samples>& sca
   return 3 * finished >= batches;
 }
 
-Samples pilots_in_lanes(Job job, int slots, std::int64_t count) {
-  job.options.slots = slots;
-  return Sampler(job, Purpose::pilot).many(0, static_cast<std::size_t>(count), true);
+}  // namespace
+
+std::int64_t affordable_pilots(const Job& job, const Plan& plan) {
+  return std::min(
+      {job.planned_samples / 64, std::int64_t{1024}, step_budget / (plan.steps_per_sample + 1)});
+}
+
+std::vector<double> variances_of(const Samples& samples) {
+  std::vector<double> variances;
+  for (std::size_t i = 0; i < samples.results(); ++i) {
+    for (std::size_t j = 0; j < samples.directions(); ++j) {
+      variances.push_back(
+          Moments<1>::of<Pack<8>>({samples.derivatives(i, j)}, samples.count()).variance(0));
+    }
+  }
+  return variances;
 }
 
 // Pruning adds a variance that falls as 1 / K, and shows in the difference between one slot and all
 // of them on the same samples. A scalar has its slots side by side in a pack, and keeps them all.
-int cheapest_slots(const Job& job, const Plan& plan) {
-  constexpr double fixed_time = 6;  // Of a run in lanes, in slots: 2 to 12 on the benchmarks.
+int cheapest_slots(const Job& job, const Plan& plan, Workspace& workspace) {
+  // Of a run in lanes, in slots: 2 to 12 on the benchmarks, and more for a tape and its sweeps.
+  const double fixed_time = job.many.recording.sweep == Sweep::none ? 6 : 16;
   const int most = job.options.slots;
-  const std::int64_t count = std::min(
-      {job.options.samples / 64, std::int64_t{1024}, step_budget / (plan.steps_per_sample + 1)});
-  if (!job.uses_triples() || !job.slots_are_open || !plan.use_lanes || count < 32) return most;
+  const auto count = static_cast<std::size_t>(affordable_pilots(job, plan));
+  if (!job.uses_triples() || !job.slots_are_open || !plan.use_lanes || most == 1 || count < 32)
+    return most;
 
-  const auto fine = pilots_in_lanes(job, most, count);
-  const auto coarse = pilots_in_lanes(job, 1, count);
-  double unpruned = 0;
-  double from_pruning = 0;
-  for (std::size_t i = 0; i < fine.results(); ++i) {
-    auto moments =
-        Moments<2>::of<double>({fine.derivatives(i), coarse.derivatives(i)}, fine.count());
-    moments.shear(1, 0, -1);
-    unpruned += moments.variance(0);
-    from_pruning += moments.variance(1);
-  }
+  const auto pilots_with = [&](int slots) {
+    Job trial = job;
+    trial.options.slots = slots;
+    Samples samples;
+    call_on_large_stack(
+        [&] { samples = Sampler(trial, Purpose::pilot, workspace).many(0, count, true); });
+    return samples;
+  };
+  const Samples fine = pilots_with(most);
+  Samples gaps = pilots_with(1);
+  gaps.require_results(fine.results());
+  const std::size_t cells = fine.results() * fine.directions() * count;
+  std::transform(fine.derivatives(0), fine.derivatives(0) + cells, gaps.derivatives(0),
+                 gaps.derivatives(0), std::minus());
+  const auto total_variance = [](const Samples& samples) {
+    const std::vector<double> variances = variances_of(samples);
+    return std::accumulate(variances.begin(), variances.end(), 0.0);
+  };
+  const double unpruned = total_variance(fine);
+  const double from_pruning = total_variance(gaps);
 
   const auto cost = [&](int slots) {
     return (unpruned + from_pruning * (1.0 / slots - 1.0 / most)) * (fixed_time + slots);
@@ -114,37 +142,43 @@ int cheapest_slots(const Job& job, const Plan& plan) {
   return best;
 }
 
-}  // namespace
+Plan run_pilots(const Job& job, Workspace& workspace) {
+  return run_pilots(job, workspace, std::clamp<std::int64_t>(job.planned_samples / 512, 8, 32));
+}
 
-Plan run_pilots(const Job& job, std::int64_t count) {
-  Sampler sampler(job, Purpose::pilot);
+Plan run_pilots(const Job& job, Workspace& workspace, std::int64_t count) {
+  Sampler sampler(job, Purpose::pilot, workspace);
   Runner<double>& runner = sampler.scalar_runner();
   Plan plan;
   std::vector<Samples> samples;
   bool may_hide_step = false;
   const bool fits_in_lanes = fits_when_widened([&] {
-    while (std::ssize(samples) < count && sampler.steps() < step_budget) {
+    while (std::ssize(samples) < count &&
+           sampler.steps() + std::ssize(samples) * static_cast<std::int64_t>(plan.entries) <
+               step_budget) {
       std::vector<SingularArgument> arguments;
       const ScopedValue scope(runner.state.singular_arguments, &arguments);
       samples.push_back(repeatable_sample(sampler, job, samples.size()));
-
+      plan.entries = samples[0].results() * samples[0].directions();
       may_hide_step |= std::any_of(arguments.begin(), arguments.end(), [](const auto& argument) {
         return argument.pole && argument.delta != 0;
       });
     }
   });
-  plan.steps_per_sample = sampler.steps() / (2 * std::ssize(samples)) +
-                          static_cast<std::int64_t>(samples[0].results() - 1);
+  plan.steps_per_sample =
+      sampler.steps() / (2 * std::ssize(samples)) + static_cast<std::int64_t>(plan.entries - 1);
+  plan.slots = job.options.slots;
 
   call_on_large_stack([&] {
     if (may_hide_step && !is_biased(job.options.method) && !samples[0].remarks.biased) {
-      refuse_hidden_steps(runner, job.request(Purpose::pilot), step_budget);
+      RunRequest<double> request = job.request(Purpose::pilot);
+      request.many.recording = {};
+      refuse_hidden_steps(runner, request, step_budget, job.program.second_order);
     }
     const RunnerKind& lanes = job.lane_kind();
     plan.use_lanes = job.options.lanes && lanes.make && fits_in_lanes &&
                      job.options.samples >= static_cast<std::int64_t>(lanes.lanes) &&
                      lanes_pay(sampler, job, samples);
-    plan.slots = cheapest_slots(job, plan);
   });
   return plan;
 }

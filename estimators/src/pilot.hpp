@@ -1,8 +1,11 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <vector>
 
 #include "job.hpp"
+#include "sampler.hpp"
 
 namespace triad::detail {
 
@@ -10,12 +13,24 @@ namespace triad::detail {
 struct Plan {
   bool use_lanes = false;
   int slots = 1;
-
-  std::int64_t steps_per_sample = 0;  ///< Each further result counts as one.
+  std::size_t entries = 1;            ///< Results × directions.
+  std::int64_t steps_per_sample = 0;  ///< Each further entry counts as one.
 };
 
 /// Runs up to `count` pilot samples, fewer if they are long. Throws if they show that the program
 /// is not repeatable, or hides a step.
-Plan run_pilots(const Job& job, std::int64_t count);
+Plan run_pilots(const Job& job, Workspace& workspace, std::int64_t count);
+
+/// The usual number of them.
+Plan run_pilots(const Job& job, Workspace& workspace);
+
+/// How many further pilots a choice by variance may take.
+std::int64_t affordable_pilots(const Job& job, const Plan& plan);
+
+/// The variance of the derivative, for each entry.
+std::vector<double> variances_of(const Samples& samples);
+
+/// The number of slots with the least variance × time.
+int cheapest_slots(const Job& job, const Plan& plan, Workspace& workspace);
 
 }  // namespace triad::detail

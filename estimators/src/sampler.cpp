@@ -31,27 +31,38 @@ void require_finite(const Samples& sample) {
       throw ProgramError(fmt::format("the program returned {}, but must return a finite number",
                                      *sample.values(i)));
     }
-    if (const double derivative = *sample.derivatives(i) + *sample.scores();
-        !std::isfinite(derivative)) {
-      throw ProgramError(fmt::format(
-          "a sample of the derivative is {}: either the program has no finite slope here, as sqrt "
-          "has none at 0, or its result is not finite when one discrete draw falls differently",
-          derivative));
-    }
+  }
+  const auto slopes = sample.slopes();
+  if (const auto bad =
+          std::find_if_not(slopes.begin(), slopes.end(), [](double x) { return std::isfinite(x); });
+      bad != slopes.end()) {
+    throw ProgramError(fmt::format(
+        "a sample of the derivative is {}: either the program has no finite slope here, as sqrt "
+        "has none at 0, or its result is not finite when one discrete draw falls differently",
+        *bad));
   }
 }
 
 }  // namespace
 
-Sampler::Sampler(const Job& job, Purpose purpose)
+Sampler::Sampler(const Job& job, Purpose purpose, Workspace& workspace)
     : job_(job),
       purpose_(purpose),
       request_(job.request(purpose)),
-      scalar_(job.scalar_kind().make()) {}
+      step_(job.uses_differences() ? job.step() : 0),
+      space_(workspace) {
+  if (!space_.scalar) space_.scalar = job.scalar_kind().make();
+}
+
+// Pilots may outnumber the samples, and must not ask the program for data beyond theirs.
+void Sampler::go_to(std::uint64_t sample) {
+  request_.first = job_.first_sample + sample;
+  request_.index = job_.first_sample + sample % static_cast<std::uint64_t>(job_.options.samples);
+}
 
 Runner<double>& Sampler::replayer() {
-  if (!replayer_) replayer_ = job_.program.dual.make();
-  return *replayer_;
+  if (!space_.replayer) space_.replayer = job_.program.dual.make();
+  return *space_.replayer;
 }
 
 bool Sampler::run(Runner<double>& runner) {
@@ -63,21 +74,21 @@ bool Sampler::run(Runner<double>& runner) {
 bool Sampler::run_differences(Runner<double>& runner) {
   RunRequest<double> above = request_;
   RunRequest<double> below = request_;
-  above.parameter += job_.options.step;
-  below.parameter -= job_.options.step;
+  above.parameter += step_;
+  below.parameter -= step_;
   if (job_.options.method == Method::finite_difference_independent)
     below.samples = below.samples.substream(~std::uint64_t{0});
 
   runner.run(below);
   if (runner.state.lanes_abandoned()) return false;
-  below_ = runner.samples;
+  space_.below = runner.samples;
   runner.run(above);
   Samples& samples = runner.samples;
-  samples.require_results(below_.results());
+  samples.require_results(space_.below.results());
   for (std::size_t i = 0; i < samples.results(); ++i) {
     for (std::size_t lane = 0; lane < samples.count(); ++lane) {
       double& value = samples.values(i)[lane];
-      const double lower = below_.values(i)[lane];
+      const double lower = space_.below.values(i)[lane];
       samples.derivatives(i)[lane] = (value - lower) / (above.parameter - below.parameter);
       value = (value + lower) / 2;
     }
@@ -92,38 +103,44 @@ void Sampler::refuse_step_if_at_fault(std::uint64_t index, const Error& error) {
   throw Refusal(
       fmt::format("the program fails a step of {} from the parameter: {}. Use a smaller step, or "
                   "Method::triples",
-                  job_.options.step, error.what()));
+                  step_, error.what()));
 }
 
 const Samples& Sampler::one(std::uint64_t index, Snapshot* snapshot) {
-  request_.first = index;
+  go_to(index);
   const ScopedValue scope(request_.snapshot, snapshot);
   try {
-    run(*scalar_);
-    steps_ += scalar_->state.trail.steps_taken();
-    if (job_.uses_triples()) steps_ += add_replays(*scalar_, replayer(), request_);
-    require_finite(scalar_->samples);
+    run(*space_.scalar);
+    steps_ += space_.scalar->state.trail.steps_taken();
+    if (job_.uses_triples()) steps_ += add_replays(*space_.scalar, replayer(), request_);
+    require_finite(space_.scalar->samples);
+    if (job_.many.recording.sweep != Sweep::none) {
+      space_.scalar->sweep();
+      require_finite(space_.scalar->samples);
+    }
   } catch (const Refusal&) {
     throw;
   } catch (Error& error) {
     if (job_.uses_differences()) refuse_step_if_at_fault(index, error);
     error.add_context(fmt::format("in {}sample {} of seed {}",
-                                  purpose_ == Purpose::pilot ? "pilot " : "", index,
+                                  purpose_ == Purpose::pilot ? "pilot " : "", request_.first,
                                   job_.options.seed));
     throw;
   }
-  return scalar_->samples;
+  return space_.scalar->samples;
 }
 
 const Samples* Sampler::in_lanes(std::uint64_t first, std::size_t wanted) {
   const ScopedValue scope(request_.wanted, wanted);
-  if (!lanes_) {
+  if (!space_.lanes) {
     keep_freed_memory();
-    lanes_ = job_.lane_kind().make();
+    space_.lanes = job_.lane_kind().make();
   }
-  request_.first = first;
+  go_to(first);
   try {
-    if (run(*lanes_)) return &lanes_->samples;
+    if (!run(*space_.lanes)) return nullptr;
+    space_.lanes->sweep();
+    return &space_.lanes->samples;
   } catch (...) {
     // The scalar reruns tell whether the error is real, and in which sample.
   }
@@ -134,8 +151,11 @@ const Samples* Sampler::in_lanes(std::uint64_t first, std::size_t wanted) {
 // lanes would have. Fresh ones would bias the estimate towards samples on which lanes agree.
 const Samples& Sampler::many(std::uint64_t first, std::size_t count, bool try_lanes) {
   const auto take = [&](const Samples& batch, std::size_t at) {
-    if (at == 0) many_.reshape(batch.results(), count);
-    many_.place(batch, at);
+    if (at == 0) {
+      space_.many.reshape(batch.results(), count, batch.directions());
+      space_.many.remarks = {};
+    }
+    space_.many.place(batch, at);
   };
   const std::size_t width = try_lanes ? job_.lane_kind().lanes : count;
   bool agreed = true;
@@ -153,16 +173,17 @@ const Samples& Sampler::many(std::uint64_t first, std::size_t count, bool try_la
       start += batch->count();
     }
   }
-  return many_;
+  return space_.many;
 }
 
 const Samples& Sampler::plain(std::uint64_t index) {
+  go_to(index);
   RunRequest<double> request = request_;
   request.mode = DrawMode::plain;
   request.delta = 0;
-  request.first = index;
+  request.many.recording = {};
   replayer().run(request);
-  return replayer_->samples;
+  return space_.replayer->samples;
 }
 
 }  // namespace triad::detail

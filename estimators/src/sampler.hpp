@@ -11,11 +11,20 @@
 
 namespace triad::detail {
 
+/// What one thread keeps from job to job, as long as their program and method stay the same.
+struct Workspace {
+  std::unique_ptr<Runner<double>> scalar;
+  std::unique_ptr<Runner<double>> lanes;
+  std::unique_ptr<Runner<double>> replayer;
+  Samples many;
+  Samples below;
+};
+
 /// Computes a job's samples on one thread. Sample i depends on the seed, the purpose and i alone.
 /// What a call returns lasts until the next.
 class Sampler {
  public:
-  Sampler(const Job& job, Purpose purpose);
+  Sampler(const Job& job, Purpose purpose, Workspace& workspace);
 
   /// One sample as a scalar, replays included.
   const Samples& one(std::uint64_t index, Snapshot* snapshot = nullptr);
@@ -30,7 +39,7 @@ class Sampler {
   const Samples& plain(std::uint64_t index);
 
   /// The runner of the scalar samples, as the last one left it.
-  Runner<double>& scalar_runner() { return *scalar_; }
+  Runner<double>& scalar_runner() { return *space_.scalar; }
 
   /// The steps of all scalar runs so far.
   [[nodiscard]] std::int64_t steps() const { return steps_; }
@@ -41,15 +50,13 @@ class Sampler {
   bool run_differences(Runner<double>& runner);
   void refuse_step_if_at_fault(std::uint64_t index, const Error& error);
   Runner<double>& replayer();
+  void go_to(std::uint64_t sample);
 
   const Job& job_;
   Purpose purpose_;
   RunRequest<double> request_;
-  std::unique_ptr<Runner<double>> scalar_;
-  std::unique_ptr<Runner<double>> lanes_;
-  std::unique_ptr<Runner<double>> replayer_;
-  Samples many_;
-  Samples below_;
+  double step_;
+  Workspace& space_;
   std::int64_t steps_ = 0;
 };
 

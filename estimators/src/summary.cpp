@@ -13,12 +13,11 @@ namespace {
 
 void merge(Summaries& total, Summaries& chunk) {
   if (total.entries.empty()) {
-    total = chunk;
+    total = std::move(chunk);
     return;
   }
-  if (total.entries.size() != chunk.entries.size()) {
-    throw_uneven_results(total.entries.size(), chunk.entries.size());
-  }
+  if (total.results != chunk.results) throw_uneven_results(total.results, chunk.results);
+  total.covariance.merge(chunk.covariance);
   total.remarks.add(chunk.remarks);
   for (std::size_t i = 0; i < total.entries.size(); ++i) {
     chunk.entries[i].rebase(total.entries[i].baseline);
@@ -27,14 +26,13 @@ void merge(Summaries& total, Summaries& chunk) {
 }
 
 // Summaries wait to be merged in order, a wave at a time, so memory does not grow with the samples.
-Summaries summarise(const Options& options, std::int64_t chunk,
-                    const std::function<ChunkWorker()>& make_worker) {
-  ThreadTeam team(options.threads);
+Summaries summarise_all(const Options& options, std::int64_t chunk, ThreadTeam& team,
+                        const MakeWorker& make_worker) {
   std::vector<ChunkWorker> workers(team.size());
   std::vector<Summaries> wave;
   std::int64_t start = 0;
   const ThreadTeam::Task summarise_chunk = [&](std::size_t index, std::size_t member) {
-    if (!workers[member]) workers[member] = make_worker();
+    if (!workers[member]) workers[member] = make_worker(member);
     const std::int64_t first = start + static_cast<std::int64_t>(index) * chunk;
     workers[member](first, static_cast<std::size_t>(std::min(chunk, options.samples - first)),
                     wave[index]);
@@ -42,8 +40,14 @@ Summaries summarise(const Options& options, std::int64_t chunk,
 
   Summaries total;
   for (; start < options.samples; start += chunk * std::ssize(wave)) {
+    const std::size_t covariances =
+        total.results <= static_cast<std::size_t>(options.covariance_limit)
+            ? total.results * total.results / 16
+            : 0;
     const std::size_t room =
-        total.entries.empty() ? 32 : std::clamp<std::size_t>(65'536 / total.entries.size(), 2, 512);
+        total.entries.empty()
+            ? 2
+            : std::clamp<std::size_t>(65'536 / (total.entries.size() + covariances), 2, 512);
     const auto left = static_cast<std::size_t>((options.samples - start + chunk - 1) / chunk);
     wave.resize(std::min(room * team.size(), left));
     team.run(wave.size(), summarise_chunk);
@@ -54,11 +58,12 @@ Summaries summarise(const Options& options, std::int64_t chunk,
 
 // Weighing each score by the result less the mean of the *other* results gives the sample
 // covariance of result and score.
-Estimate estimate_from(Summary summary, Method method) {
+Estimate estimate_from(Summary summary, Method method, const KeptBaseline& kept) {
   const auto& moments = summary.moments;
   const auto count = static_cast<double>(moments.count());
   const bool leave_one_out = method != Method::reinforce_without_baseline;
-  summary.rebase(leave_one_out ? moments.mean(Summary::value) : 0);
+  summary.rebase(leave_one_out ? std::lerp(moments.mean(Summary::value), kept.value, kept.share)
+                               : 0);
 
   Estimate estimate{.derivative = moments.mean(Summary::derivative),
                     .variance = moments.variance(Summary::derivative),
@@ -68,9 +73,11 @@ Estimate estimate_from(Summary summary, Method method) {
                     .method = method};
   if (leave_one_out) {
     const double covariance = moments.covariance(Summary::value, Summary::score);
-    estimate.derivative += covariance / count;
+    const double share = 1 - kept.share;
+    estimate.derivative += share * covariance / count;
     // The baseline's own noise, which is all there is for a fair coin.
-    estimate.variance += (moments.variance(Summary::value) * moments.variance(Summary::score) +
+    estimate.variance += share * share *
+                         (moments.variance(Summary::value) * moments.variance(Summary::score) +
                           covariance * covariance) /
                          (count - 1);
   }
@@ -114,23 +121,44 @@ void check_score(const Summary& summary) {
                   with_error(mean, error)));
 }
 
-std::int64_t chunk_size(const Options& options, std::size_t lanes, std::int64_t work_per_sample) {
+std::int64_t chunk_size(const Options& options, std::size_t lanes, std::int64_t work_per_sample,
+                        std::size_t entries) {
   const auto width = static_cast<std::int64_t>(lanes);
-  const std::int64_t wanted =
+  std::int64_t wanted =
       std::min({std::int64_t{1024}, 32'768 / (work_per_sample + 1), options.samples / 16});
+  if (const auto rows = static_cast<std::int64_t>(entries); rows > 16 + work_per_sample / 64) {
+    // Rows a power of two apart would share their places in the cache.
+    wanted =
+        std::min({std::int64_t{120}, (1 << 20) / rows + 4, std::max(wanted, options.samples / 2)});
+  }
   return std::max(wanted / width, std::int64_t{1}) * width;
 }
 
-std::vector<Estimate> estimate_in_chunks(const Options& options, std::int64_t chunk,
-                                         const std::function<ChunkWorker()>& make_worker) {
-  const Summaries total = summarise(options, chunk, make_worker);
-  std::vector<Estimate> estimates;
-  estimates.reserve(total.entries.size());
+void Estimates::append(const Estimates& more) {
+  if (entries.empty()) {
+    *this = more;
+    return;
+  }
+  if (results != more.results) throw_uneven_results(results, more.results);
+  entries.insert(entries.end(), more.entries.begin(), more.entries.end());
+  remarks.add(more.remarks);
+}
+
+Estimates estimate_in_chunks(const Options& options, std::int64_t chunk, ThreadTeam& team,
+                             const MakeWorker& make_worker, std::span<const KeptBaseline> kept) {
+  const Summaries total = summarise_all(options, chunk, team, make_worker);
+  Estimates estimates{{}, total.results, total.covariance.triangle(), total.remarks};
+  estimates.entries.reserve(total.entries.size());
   for (const Summary& summary : total.entries) {
     if (total.remarks.users_score) check_score(summary);
-    estimates.push_back(estimate_from(summary, options.method));
-    estimates.back().biased = is_biased(options.method) || total.remarks.biased;
+    const KeptBaseline baseline = kept.size() == total.results
+                                      ? kept[estimates.entries.size() % kept.size()]
+                                      : KeptBaseline();
+    estimates.entries.push_back(estimate_from(summary, options.method, baseline));
+    estimates.entries.back().biased = is_biased(options.method) || total.remarks.biased;
   }
+  if (total.results == 1)
+    estimates.covariances = {total.entries[0].moments.variance(Summary::value)};
   return estimates;
 }
 

@@ -9,11 +9,14 @@
 #include <triad/distributions/distributions.hpp>
 #include <triad/estimators/comparison.hpp>
 #include <triad/estimators/derivative.hpp>
+#include <triad/estimators/estimator.hpp>
 #include <triad/estimators/exact.hpp>
 #include <triad/estimators/expectation/empirical.hpp>
 #include <triad/estimators/expectation/reinforce.hpp>
 #include <triad/estimators/expectation/reparametrization.hpp>
 #include <triad/estimators/expectation/triple_expectation.hpp>
+#include <triad/estimators/hessian.hpp>
+#include <triad/estimators/loss.hpp>
 #include <triad/estimators/many_parameters.hpp>
 #include <triad/estimators/propagate.hpp>
 #include <triad/estimators/rng.hpp>

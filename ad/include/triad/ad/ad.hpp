@@ -8,6 +8,7 @@
 #include <triad/ad/jumps/none.hpp>
 #include <triad/ad/jumps/pruned.hpp>
 #include <triad/ad/math/kinks.hpp>
+#include <triad/ad/math/reductions.hpp>
 #include <triad/ad/math/smooth.hpp>
 #include <triad/ad/math/special.hpp>
 #include <triad/ad/math/steps.hpp>

@@ -2,11 +2,24 @@
 
 #include <concepts>
 #include <functional>
+#include <tuple>
 #include <utility>
 
 #include <triad/ad/lift.hpp>
 
 namespace triad {
+
+namespace detail {
+
+inline constexpr std::tuple product_slopes{
+    [](const auto& /*a*/, const auto& b, const auto&... /*rest*/) { return b; },
+    [](const auto& a, const auto&... /*rest*/) { return a; }};
+
+inline constexpr std::tuple quotient_slopes{
+    [](const auto& /*a*/, const auto& b, const auto& /*y*/) { return 1 / b; },
+    [](const auto& /*a*/, const auto& b, const auto& y) { return -y / b; }};
+
+}  // namespace detail
 
 /// Operands whose arithmetic C++ would do in floating point. Comparisons and integers alone are
 /// left to the built-in operators, so that (n + (x > 0)) / 2 still truncates.
@@ -35,6 +48,7 @@ requires RealOperands<A, B> TRIAD_INLINE auto operator*(const A& a, const B& b) 
   auto y = detail::evaluate(std::multiplies{}, a, b);
   detail::set_delta(y, detail::add_deltas(detail::chain(detail::delta_of(a), detail::value_of(b)),
                                           detail::chain(detail::delta_of(b), detail::value_of(a))));
+  detail::add_curvature(y, detail::product_slopes, a, b);
   return y;
 }
 
@@ -49,12 +63,13 @@ requires RealOperands<A, B> TRIAD_INLINE auto operator/(const A& a, const B& b) 
                                          detail::chain(detail::delta_of(b), -detail::value_of(y)));
   auto delta = detail::chain(change, LaneOf<detail::ValueAmong<A, B>>(1) / detail::value_of(b));
   if constexpr (detail::has_tangent<decltype(detail::delta_of(b))>) {
-    // A divisor's delta overflows just before it does, as in 1 / (1 + exp(x)), where the slope is
-    // 0.
-    delta =
-        select(abs(detail::value_of(b)) > 1e280 && !(abs(delta) < detail::infinity), 0.0, delta);
+    // A divisor's delta overflows just before it does, as in 1 / (1 + exp(x)), whose slope is 0.
+    const auto size = abs(detail::tangent<detail::ValueAmong<B>>(delta));
+    delta = detail::blend_deltas(abs(detail::value_of(b)) > 1e280 && !(size < detail::infinity),
+                                 decltype(delta)(0.0), delta);
   }
   detail::set_delta(y, delta);
+  detail::add_curvature(y, detail::quotient_slopes, a, b);
   return y;
 }
 

@@ -52,14 +52,21 @@ TRIAD_INLINE Condition<NumberAmong<Args...>> condition_of(const Test& test,
   return {std::in_place, test, operands...};
 }
 
-/// a < b, for a formula that is continuous across the comparison and so needs no guard.
+/// a < b, for a formula that is smooth across the comparison and so needs no guard.
 template <Operand A, Operand B>
-TRIAD_INLINE auto below(const A& a, const B& b) {
+TRIAD_INLINE auto smoothly_below(const A& a, const B& b) {
   if constexpr (Operands<A, B>) {
     return condition_of(std::less{}, a, b);
   } else {
     return value_of(a) < value_of(b);
   }
+}
+
+/// The same for one that is only continuous.
+template <Operand A, Operand B>
+TRIAD_INLINE auto below(const A& a, const B& b) {
+  guard_corner(a, b);
+  return smoothly_below(a, b);
 }
 
 template <class T>

@@ -50,11 +50,53 @@ TRIAD_INLINE auto partial(const X& x, const Slope& slope, const Values&... value
   return chain_lazily(delta_of(x), [&] { return apply_to_lanes<Value>(slope, Value(values)...); });
 }
 
+[[noreturn]] void refuse_second_slope();
+
+/// `x` as a dual number that moves along the inner direction.
+template <Lanes Value, Operand X>
+auto inner_dual(const X& x) {
+  StochasticTriple<Value, Value, NoJumps> dual;
+  parts(dual).value = value_of(x);
+  parts(dual).delta = delta_as<SecondOrder<Value>>(delta_of(x)).inner;
+  parts(dual).provenance = provenance_of(x);
+  return dual;
+}
+
+/// Completes a second-order delta with the change of the slopes, by running them on dual numbers.
+/// `slopes` has one function (args..., y) for each argument.
+template <Triple Y, class... Slopes, class... Args>
+TRIAD_INLINE void add_curvature(Y& y, const std::tuple<Slopes...>& slopes, const Args&... args) {
+  if constexpr (is_second_order<DeltaAmong<Y>>) {
+    using Value = ValueAmong<Y>;
+    const auto add = [&]<class Slope, class X>(const Slope& slope, const X& x) {
+      if constexpr (Triple<X>) {
+        if (!any(delta_of(x).outer != 0.0)) return;
+        if constexpr (std::invocable<const Slope&, decltype(inner_dual<Value>(args))...,
+                                     decltype(inner_dual<Value>(y))>) {
+          // A slope is smooth across its own comparisons.
+          const ScopedValue unguarded(owning_run().guards_thresholds, false);
+          const auto change = delta_of(slope(inner_dual<Value>(args)..., inner_dual<Value>(y)));
+          Value& cross = parts(y).delta.cross;
+          cross = cross + chain(delta_of(x).outer, tangent<Value>(change));
+        } else if (must_refuse(is_pack<Value>)) {
+          refuse_second_slope();
+        }
+      }
+    };
+    std::apply([&](const auto&... slope) { (add(slope, args), ...); }, slopes);
+  }
+}
+
+/// A slope's argument, if the formula has no form for packs: one number, or a dual number.
+template <class S>
+concept SingleOrDual = Single<S> || Triple<S>;
+
 /// y = f(x), with derivative slope(x, y).
 template <class F, class Slope, Symbolic X>
 TRIAD_INLINE NumberAmong<X> lift(const F& f, const Slope& slope, const X& x) {
   NumberAmong<X> y = evaluate(f, x);
   set_delta(y, partial<ValueAmong<X>>(x, slope, value_of(x), value_of(y)));
+  add_curvature(y, std::tie(slope), x);
   return y;
 }
 
@@ -65,6 +107,7 @@ NumberAmong<A, B> lift(const F& f, const ByA& by_a, const ByB& by_b, const A& a,
   NumberAmong<A, B> y = evaluate(f, a, b);
   set_delta(y, add_deltas(partial<Value>(a, by_a, value_of(a), value_of(b), value_of(y)),
                           partial<Value>(b, by_b, value_of(a), value_of(b), value_of(y))));
+  add_curvature(y, std::tie(by_a, by_b), a, b);
   return y;
 }
 
@@ -93,6 +136,7 @@ auto apply_rule(const F& f, const std::tuple<Slopes...>& slopes, const Args&... 
                     sum_of_deltas(partial<Value>(args, slope, value_of(args)..., value_of(y))...));
         },
         slopes);
+    add_curvature(y, slopes, args...);
     return y;
   } else {
     return Value(f(Value(value_of(args))...));

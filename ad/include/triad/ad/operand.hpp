@@ -93,16 +93,8 @@ template <class Value, class Delta, class Store>
 struct Parts {
   [[no_unique_address]] Store jumps;
   Value value = 0.0;
-  [[no_unique_address]] Delta delta = zero_delta();
+  [[no_unique_address]] Delta delta = delta_as<Delta>(NoDelta{});
   unsigned provenance = settled;
-
-  TRIAD_INLINE static Delta zero_delta() {
-    if constexpr (has_tangent<Delta>) {
-      return 0.0;
-    } else {
-      return {};
-    }
-  }
 };
 
 /// The library's way into a triple. Unlike the public accessors, it checks nothing.
@@ -166,10 +158,24 @@ TRIAD_INLINE auto source_of(const T& x) {
 template <Operand... Ts>
 using ValueAmong = std::remove_cvref_t<decltype((value_of(std::declval<const Ts&>()) + ...))>;
 
+/// The type of the delta of a result of these operands.
+template <Operand... Ts>
+using DeltaAmong = decltype(delta_of(
+    std::declval<const std::conditional_t<Operands<Ts...>, NumberAmong<Ts...>, double>&>()));
+
 /// The lanes in which `x` has a delta.
 template <Operand T>
 TRIAD_INLINE auto moves(const T& x) {
   return tangent<ValueAmong<T>>(delta_of(x)) != 0.0;
+}
+
+template <Operand T>
+TRIAD_INLINE bool has_jumps(const T& x) {
+  if constexpr (Constant<T>) {
+    return false;
+  } else {
+    return !parts(x).jumps.empty();
+  }
 }
 
 template <class Number>

@@ -22,8 +22,7 @@ TRIAD_INLINE T blend(const LaneMask& mask, const T& a, const T& b) {
     T result;
     auto& out = parts(result);
     out.value = select(mask, value_of(a), value_of(b));
-    if constexpr (has_tangent<typename T::delta_type>)
-      out.delta = select(mask, delta_of(a), delta_of(b));
+    out.delta = blend_deltas(mask, delta_of(a), delta_of(b));
     out.provenance = provenance_of(a) | provenance_of(b);
     out.jumps.blend(mask, parts(a).jumps, value_of(a), parts(b).jumps, value_of(b));
     return result;

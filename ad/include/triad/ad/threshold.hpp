@@ -62,6 +62,21 @@ TRIAD_INLINE void guard_comparison(const char* operation, const A& a, const B& b
   });
 }
 
+void refuse_corner(bool in_lanes);
+
+/// Where a continuous formula changes at a = b, its first derivative steps.
+template <class A, class B>
+TRIAD_INLINE void guard_corner(const A& a, const B& b) {
+  if constexpr (is_second_order<DeltaAmong<A, B>>) {
+    using Value = ValueAmong<A, B>;
+    const Value gap = abs(Value(value_of(a)) - value_of(b));
+    const auto moving = tangent<Value>(delta_of(a)) != tangent<Value>(delta_of(b));
+    const bool on_noise =
+        ((provenance_of(a) | provenance_of(b)) & noisy) != 0 || owning_run().untracked_noise;
+    if (any(moving && (on_noise ? gap < infinity : gap == 0.0))) refuse_corner(is_pack<Value>);
+  }
+}
+
 /// The next number after `x`, in the direction of `sign`.
 template <Single S>
 S nudged(const S& x, int sign) {

@@ -65,7 +65,8 @@ class StochasticTriple {
     parts_.value = value;
     parts_.delta = delta;
     if constexpr (!is_pack<Held> && detail::has_tangent<Delta>) {
-      if (detail::current_run == nullptr && delta != 0) parts_.provenance = detail::foreign;
+      if (detail::current_run == nullptr && detail::tangent<Held>(delta) != 0)
+        parts_.provenance = detail::foreign;
     }
   }
 

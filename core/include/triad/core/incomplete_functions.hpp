@@ -17,7 +17,7 @@ double beta_inc_by_a(double a, double b, double x) noexcept;
 double beta_inc_by_b(double a, double b, double x) noexcept;
 double beta_inc_by_x(double a, double b, double x) noexcept;
 
-double trigamma(double x) noexcept;
+
 
 // The rest check nothing, and need x strictly inside its range.
 

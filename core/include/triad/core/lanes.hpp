@@ -6,6 +6,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <type_traits>
 
 #include <triad/core/pack.hpp>
@@ -93,6 +94,14 @@ TRIAD_INLINE LaneArray<V> to_array(const V& x) {
 template <Lanes V>
 TRIAD_INLINE LaneOf<V> first_lane(const V& x) {
   return to_array(x)[0];
+}
+
+template <Lanes V>
+    TRIAD_INLINE double lane_of(const V&x, std::size_t lane) requires std::same_as < LaneOf<V>,
+double > {
+  double value = 0;
+  std::memcpy(&value, reinterpret_cast<const char*>(&x) + lane * sizeof value, sizeof value);
+  return value;
 }
 
 /// The first lane as a double, for hashes, messages, indices and counts.

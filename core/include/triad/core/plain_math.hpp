@@ -42,6 +42,7 @@ namespace detail {
 /// log |Γ(x)|. Unlike std::lgamma it writes no global, so threads may share it.
 [[gnu::const]] double log_gamma(double x) noexcept;
 [[gnu::const]] double digamma(double x) noexcept;
+[[gnu::const]] double trigamma(double x) noexcept;
 
 template <class T>
 Precise<T> log_gamma(const Precise<T>& x) {

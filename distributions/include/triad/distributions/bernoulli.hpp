@@ -30,7 +30,7 @@ class Bernoulli : public detail::Univariate<Bernoulli<P>, P> {
 
   template <Lanes V>
   TRIAD_INLINE void newborn_jumps(const V& x, const auto& emit) const {
-    emit(1.0 - x, (1.0 - 2.0 * x) * detail::change_in<V>(p_));
+    emit(1.0 - x, detail::scaled(detail::delta_of(p_), 1.0 - 2.0 * x));
   }
 
   static double highest() { return 1; }

@@ -41,10 +41,10 @@ class Binomial : public detail::Univariate<Binomial<N, P>, N, P> {
   // n has a delta only under a biased method.
   template <Lanes V>
   void newborn_jumps(const V& x, const auto& emit) const {
-    const V change = detail::change_in<V>(p_);
+    using namespace detail;
     emit(x + 1.0,
-         (detail::value_of(n_) - x) * change + detail::value_of(p_) * detail::change_in<V>(n_));
-    if constexpr (Symbolic<P>) emit(x - 1.0, -x * change);
+         add_deltas(scaled(delta_of(p_), value_of(n_) - x), scaled(delta_of(n_), value_of(p_))));
+    if constexpr (Symbolic<P>) emit(x - 1.0, scaled(delta_of(p_), -x));
   }
 
   [[nodiscard]] auto highest() const { return n_; }

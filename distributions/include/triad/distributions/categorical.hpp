@@ -8,8 +8,8 @@
 #include <span>
 
 #include <triad/distributions/count_search.hpp>
+#include <triad/distributions/table.hpp>
 #include <triad/distributions/univariate.hpp>
-#include <triad/distributions/weights.hpp>
 
 namespace triad {
 
@@ -87,12 +87,13 @@ class Categorical : public detail::Univariate<Categorical<W>, W> {
 
   template <Lanes V>
   void newborn_jumps(const V& x, const auto& emit) const {
-    const V scale = 1.0 / detail::value_of(total_);
-    const V growth = detail::change_in<V>(total_) * scale;
+    using namespace detail;
+    const V scale = 1.0 / value_of(total_);
+    const auto growth = scaled(delta_of(total_), scale);
     for (std::size_t j = 0; j < weights_.size(); ++j) {
       const V outcome = static_cast<double>(j);
-      const V change = detail::change_in<V>(weights_[j]) - growth * detail::value_of(weights_[j]);
-      emit(outcome, select(x == outcome, 0.0, change * scale));
+      const auto change = add_deltas(delta_of(weights_[j]), scaled(growth, -value_of(weights_[j])));
+      emit(outcome, scaled(change, V(select(x == outcome, 0.0, scale))));
     }
   }
 

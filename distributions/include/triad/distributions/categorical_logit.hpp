@@ -37,8 +37,8 @@ class CategoricalLogit : public detail::Univariate<CategoricalLogit<L>, L>,
 
   // From the logits, since a probability too small to be drawn may have underflowed.
   [[nodiscard]] auto log_inside(const auto& x) const {
-    return at(logits_, select(this->supports(x), x, 0.0)) - detail::largest_of(logits_) -
-           log(detail::sum_of(detail::relative_weights(logits_, name)));
+    return at(logits_, select(this->supports(x), x, 0.0)) - detail::shift_for(logits_) -
+           log(triad::sum(detail::relative_weights(logits_, name)));
   }
 
   [[nodiscard]] auto converted(const auto& f) const {

@@ -7,8 +7,8 @@
 
 #include <triad/distributions/gamma_formulas.hpp>
 #include <triad/distributions/noise.hpp>
+#include <triad/distributions/parameters.hpp>
 #include <triad/distributions/uniform.hpp>
-#include <triad/distributions/weights.hpp>
 
 namespace triad {
 
@@ -41,7 +41,7 @@ class Dirichlet : public detail::Parametrised<detail::ElementOf<Concentrations>>
 
   [[nodiscard]] auto mean() const { return detail::normalised(shapes_); }
   [[nodiscard]] auto variance() const {
-    const Shape sum = detail::sum_of(shapes_);
+    const Shape sum = triad::sum(shapes_);
     return detail::map_numbers(mean(), [&](const Shape& p) { return p * (1 - p) / (sum + 1); });
   }
 
@@ -51,11 +51,11 @@ class Dirichlet : public detail::Parametrised<detail::ElementOf<Concentrations>>
     using Result = detail::Common<detail::ElementOf<X>, Shape>;
     detail::require_size(name, "the size of x", detail::count_numbers(x), size_);
     const auto shapes = detail::flatten(detail::map_numbers(shapes_, detail::ConvertTo<Result>()));
-    const Result sum = detail::sum_of(shapes);
+    const Result sum = triad::sum(shapes);
     // Gamma densities given their sum, which keep their digits for large concentrations.
     Result log_density =
         static_cast<double>(size_ - 1) * log(sum) - detail::log_gamma_density(sum, sum);
-    auto inside = detail::below(abs(Result(detail::sum_of(x)) - 1), 1e-9);
+    auto inside = detail::below(abs(Result(triad::sum(x)) - 1), 1e-9);
     std::size_t i = 0;
     detail::for_each_number(x, [&](const auto& number) {
       const Result share = detail::not_nan(number, name, "a share in x");
@@ -78,8 +78,8 @@ class Dirichlet : public detail::Parametrised<detail::ElementOf<Concentrations>>
     std::size_t i = 0;
     const auto logs = detail::map_numbers(
         shapes_, [&](const Shape& shape) { return detail::log_gamma_draw(shape, u[i++]); });
-    const auto top = detail::largest_of(logs);
-    const auto log_sum = log(detail::sum_of(detail::relative_weights(logs, name)));
+    const auto top = detail::shift_for(logs);
+    const auto log_sum = log(triad::sum(detail::relative_weights(logs, name)));
     return detail::map_numbers(logs, [&](const auto& x) { return x - top - log_sum; });
   }
 
@@ -90,8 +90,8 @@ class Dirichlet : public detail::Parametrised<detail::ElementOf<Concentrations>>
   [[nodiscard]] auto latent_kernel(const auto& log_shares) const {
     const auto logs = detail::flatten(log_shares);
     std::size_t i = 0;
-    return lgamma(detail::sum_of(shapes_)) +
-           detail::sum_of(detail::map_numbers(
+    return lgamma(triad::sum(shapes_)) +
+           triad::sum(detail::map_numbers(
                shapes_, [&](const Shape& shape) { return shape * logs[i++] - lgamma(shape); }));
   }
 

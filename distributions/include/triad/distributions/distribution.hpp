@@ -30,7 +30,7 @@ concept Distribution = requires {
 /// A whole number. With u and x single numbers or packs, it has
 ///   invert(u)                 the Outcome
 ///   follow(jumps, x, turned)  assigns the draw's jumps from the parameters', at turned(slot)
-///   newborn_jumps(x, emit)    calls emit(outcome, weight) for each jump that the deltas give
+///   newborn_jumps(x, emit)    calls emit(outcome, weight) for each jump; a weight is a delta
 ///   lowest(), highest()       the ends of the support
 ///   mass(x)                   the probability, with its slope even where it is 0
 template <class D>

@@ -147,7 +147,7 @@ class FixedAtomsProbabilityDistribution : public detail::Parametrised<Weight> {
     for (Weight& weight : weights) {
       weight = static_cast<const Weight&>(detail::non_negative(weight, name, "a weight"));
     }
-    detail::checked(detail::sum_of(weights), detail::within(1 - 1e-6, 1 + 1e-6),
+    detail::checked(triad::sum(weights), detail::within(1 - 1e-6, 1 + 1e-6),
                     Requirement{name, "the sum of the weights", "within 1e-6 of 1"});
     return weights;
   }

@@ -32,9 +32,9 @@ template <Operand Base, Operand Exponent>
 auto log_of_power(const Base& base, const Exponent& exponent) {
   return apply_rule(
       []<Single S>(const S& x, const S& n) { return times_log(n, log(x)); },
-      std::tuple(
-          []<Single S>(const S& x, const S& n, const S& /*y*/) { return times_log(n, 1 / x); },
-          []<Single S>(const S& x, const S& /*n*/, const S& /*y*/) { return log(x); }),
+      std::tuple([]<SingleOrDual S>(const S& x, const S& n,
+                                    const S& /*y*/) { return product_from_zero<S>(n, 1 / x); },
+                 []<SingleOrDual S>(const S& x, const S& /*n*/, const S& /*y*/) { return log(x); }),
       base, exponent);
 }
 
@@ -47,10 +47,10 @@ auto log_gamma_density(const Shape& shape, const X& point) {
     return times_log(a - 1, log(x)) - x - log_gamma(a);
   };
   return apply_rule(value,
-                    std::tuple([]<Single S>(const S& a, const S& x,
-                                            const S& /*y*/) { return log(x) - digamma(a); },
-                               []<Single S>(const S& a, const S& x, const S& /*y*/) {
-                                 return times_log(a - 1, 1 / x) - 1;
+                    std::tuple([]<SingleOrDual S>(const S& a, const S& x,
+                                                  const S& /*y*/) { return log(x) - digamma(a); },
+                               []<SingleOrDual S>(const S& a, const S& x, const S& /*y*/) {
+                                 return product_from_zero<S>(a - 1, 1 / x) - 1;
                                }),
                     shape, point);
 }

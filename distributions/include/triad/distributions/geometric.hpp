@@ -44,7 +44,7 @@ class Geometric : public detail::Univariate<Geometric<P>, P> {
   // -∂F(x) / P(x).
   template <Lanes V>
   void newborn_jumps(const V& x, const auto& emit) const {
-    emit(x + 1.0, -(x + 1.0) / detail::value_of(p_) * detail::change_in<V>(p_));
+    emit(x + 1.0, detail::scaled(detail::delta_of(p_), -(x + 1.0) / detail::value_of(p_)));
   }
 
   [[nodiscard]] auto mass(const auto& x) const { return p_ * all_fail(x); }

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include <triad/distributions/gumbel.hpp>
-#include <triad/distributions/weights.hpp>
+#include <triad/distributions/parameters.hpp>
 
 namespace triad {
 
@@ -51,9 +51,9 @@ class GumbelSoftmax {
     }
     auto shares = detail::normalised(detail::relative_weights(logs, name));
     if (hard_) {
-      const Share top = detail::largest_of(logs);
+      const Share top = detail::shift_for(logs);
       for (std::size_t j = 0; j < size_; ++j) {
-        const Share chosen = !detail::below(logs[j], top);
+        const Share chosen = !detail::smoothly_below(logs[j], top);
         shares[j] = detail::with_delta_of(
             shares[j], [](const auto& x) { return x; }, chosen);
       }

@@ -8,7 +8,6 @@
 
 #include <triad/distributions/parameters.hpp>
 #include <triad/distributions/transformed.hpp>
-#include <triad/distributions/weights.hpp>
 
 namespace triad {
 
@@ -41,7 +40,7 @@ class Independent {
   template <std::ranges::random_access_range X>
   [[nodiscard]] auto log_density(const X& x) const {
     detail::require_size(name, "the size of x", std::ranges::size(x), parts_.size());
-    return detail::sum_of(
+    return triad::sum(
         collect(parts_, [&](const Part& part, std::size_t i) { return part.log_density(x[i]); }));
   }
 
@@ -73,12 +72,12 @@ class Independent {
                    [&](const Part& part, std::size_t i) { return part.outcome(latents[i]); });
   }
   [[nodiscard]] auto latent_kernel(const auto& latents) const {
-    return detail::sum_of(collect(
+    return triad::sum(collect(
         parts_, [&](const Part& part, std::size_t i) { return part.latent_kernel(latents[i]); }));
   }
 
   [[nodiscard]] auto log_kernel(const auto& x) const {
-    return detail::sum_of(
+    return triad::sum(
         collect(parts_, [&](const Part& part, std::size_t i) { return part.log_kernel(x[i]); }));
   }
   [[nodiscard]] bool support_moves() const requires detail::Scored<Part> {

@@ -34,7 +34,8 @@ class LogNormal : public detail::Univariate<LogNormal<LogMean, LogSd>, LogMean, 
 
   [[nodiscard]] auto cumulative(const auto& x) const { return log_.cumulative(log(x)); }
   [[nodiscard]] auto log_inside(const auto& x) const {
-    return select(detail::below(0.0, x), log_.log_inside(log(x)) - log(x), -detail::infinity);
+    return select(detail::smoothly_below(0.0, x), log_.log_inside(log(x)) - log(x),
+                  -detail::infinity);
   }
   [[nodiscard]] auto support_moves() const { return log_.support_moves(); }
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include <triad/distributions/binomial.hpp>
-#include <triad/distributions/weights.hpp>
+#include <triad/distributions/parameters.hpp>
 
 namespace triad {
 namespace detail {
@@ -37,7 +37,7 @@ class Multinomial : public detail::Parametrised<N, detail::ElementOf<Weights>> {
     for (auto share = shares_.rbegin(); share != shares_.rend(); ++share) {
       rest = rest + *share;
       if (any(appears(rest))) detail::refuse_empty_tail(is_pack<detail::ValueAmong<Weight>>);
-      *share = select(detail::below(0.0, rest), *share / rest, 0.0);
+      *share = select(detail::smoothly_below(0.0, rest), *share / rest, 0.0);
     }
     detail::positive(rest, name, "the sum of the weights");
   }

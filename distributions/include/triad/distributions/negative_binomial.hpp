@@ -53,7 +53,7 @@ class NegativeBinomial : public detail::Univariate<NegativeBinomial<Successes, P
     const V p = detail::value_of(p_);
     const auto by_r =
         detail::partial<V>(r_, detail::in_doubles(&detail::negative_binomial_flux), x, r, p);
-    emit(x + 1.0, detail::tangent<V>(by_r) - (x + r) / p * detail::change_in<V>(p_));
+    emit(x + 1.0, detail::add_deltas(by_r, detail::scaled(detail::delta_of(p_), -(x + r) / p)));
   }
 
   [[nodiscard]] auto mass(const auto& x) const {

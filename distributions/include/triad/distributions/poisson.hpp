@@ -41,7 +41,7 @@ class Poisson : public detail::Univariate<Poisson<Rate>, Rate> {
 
   template <Lanes V>
   void newborn_jumps(const V& x, const auto& emit) const {
-    emit(x + 1.0, detail::change_in<V>(rate_));
+    emit(x + 1.0, detail::delta_of(rate_));
   }
 
   [[nodiscard]] auto mass(const auto& x) const {

@@ -30,8 +30,8 @@ class PlainSource {
     if constexpr (DiscreteDistribution<D>) {
       const V x = d.invert(stream_.uniform(position_++)).value;
       if constexpr (!std::is_void_v<typename D::Number>) {
-        d.newborn_jumps(x, [](const V& /*outcome*/, const V& weight) {
-          if (any(weight != 0.0)) refuse_pathwise(D::name);
+        d.newborn_jumps(x, [](const V& /*outcome*/, const auto& weight) {
+          if (any(tangent<V>(weight) != 0.0)) refuse_pathwise(D::name);
         });
       }
       return number(x, settled);

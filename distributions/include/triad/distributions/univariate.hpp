@@ -69,8 +69,8 @@ class Univariate : public Parametrised<Parameters...> {
   // refused.
   template <Operand X>
   [[nodiscard]] auto supports(const X& x) const {
-    auto inside =
-        both(min(max(x, X(self().lowest())), X(self().highest())) == x, below(abs(x), infinity));
+    auto inside = both(smooth_min(smooth_max(x, X(self().lowest())), X(self().highest())) == x,
+                       below(smooth_max(x, X(-x)), infinity));
     if constexpr (D::kind == DrawKind::discrete) {
       return both(inside, x == floor(x));
     } else {

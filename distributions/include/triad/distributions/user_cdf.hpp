@@ -37,9 +37,11 @@ class GivenByCdf : public UserParameters<Parameters...> {
 
   /// Calls search(the CDF in one lane, the support, argument).
   template <Lanes V, class Search, class Argument>
-  auto in_lane(std::size_t lane, const Search& search, const Argument& argument) const {
+  auto in_lane(std::size_t lane, const Search& search, const Argument& argument,
+               const Motion& motion = {.own = true}) const {
     const auto cdf = [&](double x, double along, bool moving) {
-      const auto level = this->template call<V>(cdf_, DualOf<V>(x, along), lane, moving);
+      const auto level =
+          this->template call<V>(cdf_, DualOf<V>(x, along), lane, moving ? motion : Motion{});
       return Dual(rounded(value_of(level)), rounded(delta_of(level)));
     };
     return search(std::cref(cdf), support_, argument);
@@ -67,12 +69,12 @@ class ContinuousByCdf : public GivenByCdf<Cdf, Parameters...> {
   static auto base() { return Uniform(0.0, 1.0); }
 
   [[nodiscard]] auto transform(const auto& uniform) const {
-    return this->by_lane(
-        uniform, [&]<class V>(std::type_identity<V> /*lanes*/, std::size_t lane, const auto& u) {
-          const Dual x = this->template in_lane<V>(
-              lane, invert_continuous_cdf, Dual(rounded(value_of(u)), rounded(delta_of(u))));
-          return DualOf<V>(value_of(x), delta_of(x));
-        });
+    return this->by_lane(uniform, [&]<class V>(std::type_identity<V> /*lanes*/, std::size_t lane,
+                                               const auto& u, const Motion& motion) {
+      const Dual x = this->template in_lane<V>(
+          lane, invert_continuous_cdf, Dual(rounded(value_of(u)), rounded(delta_of(u))), motion);
+      return DualOf<V>(value_of(x), delta_of(x));
+    });
   }
 
   auto draw(auto& source) const { return transform(source.sample(base())); }
@@ -118,15 +120,19 @@ class DiscreteByCdf : public GivenByCdf<Cdf, Parameters...> {
 
   template <Lanes V>
   void newborn_jumps(const V& x, const auto& emit) const {
-    auto outcomes = to_array(x);
-    LaneArray<V> weights;
-    for (std::size_t lane = 0; lane < weights.size(); ++lane) {
-      const NextOutcome jump =
-          this->template in_lane<V>(lane, jump_of_discrete_cdf, rounded(outcomes[lane]));
-      outcomes[lane] = jump.outcome;
-      weights[lane] = jump.weight;
-    }
-    emit(load_lanes<V>(outcomes.data()), load_lanes<V>(weights.data()));
+    const auto from = to_array(x);
+    LaneArray<V> outcomes;
+    const auto weight = this->template linearised<V>(0.0, [&](const Motion& motion) {
+      LaneArray<V> weights;
+      for (std::size_t lane = 0; lane < weights.size(); ++lane) {
+        const NextOutcome jump =
+            this->template in_lane<V>(lane, jump_of_discrete_cdf, rounded(from[lane]), motion);
+        outcomes[lane] = jump.outcome;
+        weights[lane] = jump.weight;
+      }
+      return load_lanes<V>(weights.data());
+    });
+    emit(load_lanes<V>(outcomes.data()), weight);
   }
 
   [[nodiscard]] double lowest() const { return this->support().low; }

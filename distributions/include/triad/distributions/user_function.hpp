@@ -13,12 +13,19 @@ namespace triad::detail {
 template <Lanes V>
 using DualOf = StochasticTriple<Shown<LaneOf<V>>, Shown<LaneOf<V>>, NoJumps>;
 
-/// One lane of each number in `x` as a dual number, with its delta only if `moving`.
+/// How the numbers move in one call: as their tangents say, one of them at unit speed, or not at
+/// all.
+struct Motion {
+  bool own = false;
+  const void* only = nullptr;
+};
+
+/// One lane of each number in `x` as a dual number.
 template <Lanes V, Numbers X>
-auto duals_in_lane(const X& x, std::size_t lane, bool moving) {
+auto duals_in_lane(const X& x, std::size_t lane, const Motion& motion) {
   return map_numbers(x, [&](const auto& number) {
     DualOf<V> dual(to_array(V(value_of(number)))[lane], to_array(change_in<V>(number))[lane]);
-    if (!moving) parts(dual).delta = 0;
+    if (!motion.own) parts(dual).delta = indicator(&number == motion.only);
     parts(dual).provenance = provenance_of(number) & noisy;
     return dual;
   });
@@ -36,14 +43,15 @@ class UserParameters : public Parametrised<double, ElementOf<Parameters>...> {
  protected:
   /// f(x, parameters...) in one lane of V.
   template <Lanes V, class F, class X>
-  [[nodiscard]] DualOf<V> call(const F& f, const X& x, std::size_t lane, bool moving) const {
+  [[nodiscard]] DualOf<V> call(const F& f, const X& x, std::size_t lane,
+                               const Motion& motion) const {
     static_assert(
         std::invocable<const F&, const X&, Rebound<Parameters, DualOf<V>>...>,
         "a user's log density or CDF gets x and each parameter as dual numbers: declare them auto");
     const ScopedValue<RunState*> outside(current_run, nullptr);
     return std::apply(
         [&](const auto&... each) -> DualOf<V> {
-          return f(x, duals_in_lane<V>(each, lane, moving)...);
+          return f(x, duals_in_lane<V>(each, lane, motion)...);
         },
         parameters_);
   }
@@ -55,28 +63,54 @@ class UserParameters : public Parametrised<double, ElementOf<Parameters>...> {
                       parameters_);
   }
 
-  /// The number whose lanes are the dual numbers f(lane, that lane of x).
+  /// The delta of a quantity that changes by change(motion), as `point` and the parameters move.
+  /// A tape needs a call for each number that moves.
+  template <Lanes V, Numbers X, class F>
+  auto linearised(const X& point, const F& change) const {
+    using Delta = DeltaAmong<ElementOf<X>, ElementOf<Parameters>...>;
+    if constexpr (CompoundDelta<Delta>) {
+      Delta sum;
+      bool on_tape = false;
+      for_each_input(point, [&]<class Input>(const Input& number) {
+        if constexpr (Triple<Input>) {
+          if (!any(moves(number))) return;
+          if constexpr (is_second_order<Delta>) {
+            if (must_refuse(is_pack<V>)) refuse_second_slope();
+          } else if (delta_of(number).node() != 0) {
+            on_tape = true;
+            sum = add_deltas(sum, chain(delta_of(number), change(Motion{.only = &number})));
+          }
+        }
+      });
+      return on_tape ? sum : Delta(change(Motion{.own = true}));
+    } else {
+      return change(Motion{.own = true});
+    }
+  }
+
+  /// The number whose lanes are the dual numbers f(lane, that lane of x, motion).
   template <Numbers X, class F>
   [[nodiscard]] auto by_lane(const X& x, const F& f) const {
     using Result = Common<ElementOf<X>, ElementOf<Parameters>...>;
     using V = ValueAmong<Result>;
     const auto point = map_numbers(x, [](const auto& number) { return replay_jumps_of(number); });
     LaneArray<V> values;
-    LaneArray<V> deltas;
-    for (std::size_t lane = 0; lane < values.size(); ++lane) {
-      const DualOf<V> y = f(std::type_identity<V>(), lane, duals_in_lane<V>(point, lane, true));
-      values[lane] = value_of(y);
-      deltas[lane] = delta_of(y);
-    }
+    const auto delta = linearised<V>(point, [&](const Motion& motion) {
+      LaneArray<V> deltas;
+      for (std::size_t lane = 0; lane < values.size(); ++lane) {
+        const DualOf<V> y =
+            f(std::type_identity<V>(), lane, duals_in_lane<V>(point, lane, motion), motion);
+        values[lane] = value_of(y);
+        deltas[lane] = delta_of(y);
+      }
+      return load_lanes<V>(deltas.data());
+    });
     if constexpr (Constant<Result>) {
       return values[0];
     } else {
-      Result result(load_lanes<V>(values.data()), load_lanes<V>(deltas.data()));
-      const auto inherit = [&](const auto& number) {
-        parts(result).provenance |= provenance_of(number);
-      };
-      for_each_number(point, inherit);
-      std::apply([&](const auto&... each) { (for_each_number(each, inherit), ...); }, parameters_);
+      Result result(load_lanes<V>(values.data()), delta);
+      for_each_input(
+          point, [&](const auto& number) { parts(result).provenance |= provenance_of(number); });
       return result;
     }
   }
@@ -84,11 +118,17 @@ class UserParameters : public Parametrised<double, ElementOf<Parameters>...> {
   /// f(x, parameters...), with its derivative.
   template <class F, Numbers X>
   [[nodiscard]] auto evaluate(const F& f, const X& x) const {
-    return by_lane(x, [&]<class V>(std::type_identity<V> /*lanes*/, std::size_t lane,
-                                   const auto& point) { return call<V>(f, point, lane, true); });
+    return by_lane(
+        x, [&]<class V>(std::type_identity<V> /*lanes*/, std::size_t lane, const auto& point,
+                        const Motion& motion) { return call<V>(f, point, lane, motion); });
   }
 
  private:
+  void for_each_input(const auto& point, const auto& f) const {
+    for_each_number(point, f);
+    std::apply([&](const auto&... each) { (for_each_number(each, f), ...); }, parameters_);
+  }
+
   std::tuple<Rebound<Parameters, Stored<ElementOf<Parameters>>>...> parameters_;
 };
 

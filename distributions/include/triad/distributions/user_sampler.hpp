@@ -48,13 +48,20 @@ class UserSampler : public UserParameters<Parameters...> {
 
   /// In the first lane. A log density that compares x with a moving end of the support is refused.
   template <Lanes V, class X>
-  [[nodiscard]] LaneOf<V> score(const X& x) const {
+  [[nodiscard]] auto score(const X& x) const {
+    return this->template linearised<V>(
+        0.0, [&](const Motion& motion) { return V(score<V>(x, motion)); });
+  }
+
+ private:
+  template <Lanes V, class X>
+  [[nodiscard]] LaneOf<V> score(const X& x, const Motion& motion) const {
     DualOf<V> log_density;
     try {
       if constexpr (Numbers<X>) {
-        log_density = this->template call<V>(log_density_, as_draw<DualOf<V>>(x), 0, true);
+        log_density = this->template call<V>(log_density_, as_draw<DualOf<V>>(x), 0, motion);
       } else {
-        log_density = this->template call<V>(log_density_, x, 0, true);
+        log_density = this->template call<V>(log_density_, x, 0, motion);
       }
     } catch (const Refusal&) {
       refuse_branching_density();
@@ -63,7 +70,6 @@ class UserSampler : public UserParameters<Parameters...> {
     return delta_of(log_density);
   }
 
- private:
   Sampler sampler_;
   LogDensity log_density_;
 };

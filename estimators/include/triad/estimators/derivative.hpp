@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include <triad/ad/snapshot.hpp>
 #include <triad/estimators/estimate.hpp>
 #include <triad/estimators/options.hpp>
@@ -13,9 +11,8 @@ namespace detail {
 
 Snapshot one_triple(const CompiledProgram& program, double parameter, Options options);
 
-/// One for each of the program's results.
-std::vector<Estimate> estimate(const char* caller, const CompiledProgram& program, double parameter,
-                               const Options& options);
+Estimates estimate(const char* caller, const CompiledProgram& program, double parameter,
+                   const Options& options);
 
 }  // namespace detail
 
@@ -35,7 +32,8 @@ template <JumpsFor<double> Jumps = DefaultJumps, class F, std::convertible_to<do
 requires Program<F, Jumps> Estimate derivative_estimate(F&& program, const P& parameter,
                                                         const Options& options = {}) {
   return detail::estimate("derivative_estimate", detail::compile<Jumps, true>(program),
-                          static_cast<double>(parameter), options)[0];
+                          static_cast<double>(parameter), options)
+      .entries[0];
 }
 
 /// One sample in multiprecision, for a generic program.
@@ -53,7 +51,8 @@ template <JumpsFor<double> Jumps = DefaultJumps, class F, PreciseParameter P>
 Estimate derivative_estimate(F&& program, const P& parameter, const Options& options = {}) {
   const detail::PreciseOf<P>& p = parameter;
   return detail::estimate("derivative_estimate", detail::compile_precise<Jumps>(program, p),
-                          static_cast<double>(p), options)[0];
+                          static_cast<double>(p), options)
+      .entries[0];
 }
 
 }  // namespace triad

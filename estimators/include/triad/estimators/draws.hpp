@@ -84,6 +84,10 @@ class Run<Number>::Draws {
     if constexpr (!fixed<D> && may_leave_jumps_out) {
       if (run_.replaying()) take_jump_if_due(x);
       if (mode() > DrawMode::lockstep) differentiate_without_jumps(distribution, x);
+      // Jumps are of first order, but the score serves any.
+      if constexpr (is_second_order<Delta>) {
+        if (mode() == DrawMode::lockstep) add_score(distribution, x);
+      }
     }
     return x;
   }
@@ -119,9 +123,10 @@ class Run<Number>::Draws {
       return as_draw<Number>(x);
     } else {
       if (scalar && mode() >= DrawMode::lockstep) {
-        const Lane score = distribution.template score<Value>(x);
-        if (mode() == DrawMode::pathwise && score != 0) refuse_pathwise(D::name);
-        run_.score_ = run_.score_ + score;
+        const Delta score = distribution.template score<Value>(x);
+        if (mode() == DrawMode::pathwise && any(tangent<Value>(score) != 0.0))
+          refuse_pathwise(D::name);
+        run_.score_ = add_deltas(run_.score_, score);
         run_.state_.can_stop_draws = false;
         run_.runner_.samples.remarks.users_score = true;
       }
@@ -134,8 +139,8 @@ class Run<Number>::Draws {
     PathTree<Lane>& paths = *run_.request_.paths;
     const std::uint64_t route = run_.state_.trail.here().hash;
     if (paths.retracing()) return paths.retrace(route);
-    const double blur = requires { D::masses_are_differences; }
-    ? 1e5 * rounded(rounding_unit<Value>()) : 0;
+    constexpr bool blurred = requires { D::masses_are_differences; };
+    const double blur = blurred ? 1e5 * rounded(rounding_unit<Value>()) : 0;
     return paths.branch(
         route,
         {rounded(value_of(distribution.lowest())), rounded(value_of(distribution.highest())),
@@ -155,12 +160,20 @@ class Run<Number>::Draws {
     });
     if (mode() != DrawMode::lockstep) return;
     distribution.newborn_jumps(
-        out.value, [&](const Value& outcome, Value weight) TRIAD_INLINE_LAMBDA {
+        out.value, [&](const Value& outcome, const auto& delta) TRIAD_INLINE_LAMBDA {
+          Value weight = tangent<Value>(delta);
+          if constexpr (is_taped<Delta>) {
+            if (run_.recording_ != nullptr)
+              weight = run_.recording_->admit(delta_as<Delta>(delta), outcome - out.value);
+          }
           const Origin origin{run_.progress_.discrete_draws, scalar ? rounded(outcome) : 0,
                               run_.progress_.fingerprint};
           const Newborn newborn = run_.ledger().admit(weight, origin, run_.state_.trail.here());
           if (any(weight != 0.0)) out.jumps.add(newborn, weight != 0.0, outcome, out.value);
         });
+    if constexpr (is_taped<Delta>) {
+      if (run_.recording_ != nullptr) out.delta = run_.recording_->close_draw();
+    }
   }
 
   TRIAD_INLINE void take_jump_if_due(Number& x) {
@@ -177,13 +190,14 @@ class Run<Number>::Draws {
     auto& out = parts(x);
     if constexpr (requires { distribution.mean(); }) {
       if (mode() == DrawMode::straight_through) {
-        out.delta = tangent<Value>(delta_of(distribution.mean()));
+        out.delta = delta_as<Delta>(delta_of(distribution.mean()));
         return;
       }
     }
-    distribution.newborn_jumps(out.value, [&](const Value& outcome, const Value& weight) {
-      if (mode() == DrawMode::pathwise && any(weight != 0.0)) give_up(refuse_pathwise, D::name);
-      out.delta = out.delta + weight * (outcome - out.value);
+    distribution.newborn_jumps(out.value, [&](const Value& outcome, const auto& weight) {
+      if (mode() == DrawMode::pathwise && any(tangent<Value>(weight) != 0.0))
+        give_up(refuse_pathwise, D::name);
+      out.delta = add_deltas(out.delta, scaled(weight, outcome - out.value));
     });
   }
 
@@ -197,7 +211,7 @@ class Run<Number>::Draws {
   template <class D, class Latent>
   TRIAD_INLINE void add_score(const D& distribution, const Latent& latent) {
     if (any(distribution.support_moves())) give_up(refuse_moving_support, D::name);
-    run_.score_ = run_.score_ + tangent<Value>(score_of(distribution, latent));
+    run_.score_ = add_deltas(run_.score_, score_of(distribution, latent));
     run_.state_.can_stop_draws = false;
   }
 

@@ -21,6 +21,9 @@ struct GradientEstimate {
   std::int64_t samples = 0;
   Method method = Method::triples;
   bool biased = false;
+  bool consistent_only = false;  ///< It is biased, but the bias vanishes as the samples grow.
+  Mode mode = Mode::one_by_one;
+  bool used_lanes = false;
 };
 
 /// The same for a vector of means: jacobian[i][j] is the derivative of mean i in parameter j.
@@ -33,6 +36,15 @@ struct JacobianEstimate {
   std::int64_t samples = 0;
   Method method = Method::triples;
   bool biased = false;
+  Mode mode = Mode::one_by_one;
+  bool used_lanes = false;
+
+  /// The results' covariances as a lower triangle, row by row. Empty past
+  /// `Options::covariance_limit`.
+  std::vector<double> covariances;
+
+  /// Of results i and k in one sample. That of their means is this over `samples`.
+  [[nodiscard]] double covariance(std::size_t i, std::size_t k) const;
 
   /// The gradient of one mean.
   [[nodiscard]] GradientEstimate row(std::size_t i) const;
@@ -46,8 +58,12 @@ std::ostream& operator<<(std::ostream& out, const JacobianEstimate& estimate);
 
 namespace detail {
 
-/// `estimates` has those of all results for one direction, then for the next.
-JacobianEstimate assemble(const std::vector<Estimate>& estimates, std::size_t directions);
+struct Estimates;
+
+JacobianEstimate assemble(const Estimates& passes);
+
+/// Like `[2.72 ± 0.01, 2.70 ± 0.03]`.
+std::string with_errors(const std::vector<double>& means, const std::vector<double>& errors);
 
 }  // namespace detail
 }  // namespace triad

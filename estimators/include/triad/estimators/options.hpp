@@ -27,6 +27,14 @@ constexpr bool is_biased(Method method) {
          method == Method::smoothed || method == Method::straight_through;
 }
 
+/// How a gradient or a Jacobian covers its parameters.
+enum class Mode {
+  automatic,
+  reverse,     ///< One recorded run, swept backwards once for each result.
+  forward,     ///< One recorded run, swept forwards with a block of tangents at a time.
+  one_by_one,  ///< A run for each parameter, with no tape, and no jumps but its own to prune.
+};
+
 /// The seed when none is given.
 inline constexpr std::int64_t no_seed = std::numeric_limits<std::int64_t>::min();
 
@@ -64,6 +72,11 @@ struct Options {
 
   /// Gives each call its seed, unless `seed` is set: `std::ref(engine)`, say.
   std::function<std::uint64_t()> generator = nullptr;
+
+  Mode mode = Mode::automatic;
+
+  /// The most results whose covariances are computed, at a cost that grows as their square.
+  int covariance_limit = 128;
 };
 
 namespace detail {

@@ -17,7 +17,8 @@ concept RunsOn = requires(F& program, Number& p, BasicRng<Number>& rng) {
 };
 
 template <class Jumps>
-using Scalar = StochasticTriple<double, double, Jumps>;
+using Scalar = std::conditional_t<std::is_same_v<Jumps, DefaultJumps>, Real,
+                                  StochasticTriple<double, double, Jumps>>;
 
 template <class Jumps>
 using InLanes = StochasticTriple<SamplePack, SamplePack, Jumps>;
@@ -38,10 +39,9 @@ class ProgramRunner final : public Runner<LaneOf<ValueAmong<Number>>> {
 
   void run(const RunRequest<LaneOf<ValueAmong<Number>>>& request) override {
     using Result = std::remove_cvref_t<std::invoke_result_t<F&, Number&, BasicRng<Number>&>>;
-    static_assert(
-        Operands<Number, Result> || requires { requires F::has_many_results; },
-        "a program must return a plain number or its own number type; if it only calls "
-        "rng.accumulate, return 0");
+    static_assert(Operands<Number, Result>,
+                  "a program must return a plain number or its own number type; if it only calls "
+                  "rng.accumulate, return 0");
     streams_.clear();
     Run<Number> run(*this, request);
     BasicRng<Number> rng(run, run.main_stream(), streams_);
@@ -69,7 +69,7 @@ RunnerKind runner_kind(F& program, const RunnerKind& otherwise = {}) {
 template <class Jumps>
 CompiledProgram compile_store() {
   CompiledProgram compiled;
-  compiled.summarise = Summary::of<Pack<8>>;
+  compiled.summarise = summarise<Pack<8>>;
   compiled.smooths = std::is_same_v<Jumps, Smoothed>;
   compiled.keeps_all_jumps = std::is_same_v<Jumps, AllJumps>;
   if constexpr (requires { Jumps::slots; }) compiled.slots = Jumps::slots;

@@ -22,6 +22,7 @@ std::int64_t add_replays(Runner<S>& lockstep, Runner<S>& replayer, const RunRequ
   again.mode = DrawMode::replay;
   again.delta = 0;
   again.snapshot = nullptr;
+  again.many.recording = {};
   again.max_steps = lockstep.state.trail.steps_taken() + request.max_steps / 10;
 
   std::int64_t steps = 0;
@@ -46,6 +47,8 @@ std::int64_t add_replays(Runner<S>& lockstep, Runner<S>& replayer, const RunRequ
       const S size = (*replayer.samples.values(i) + departure.accumulated) - *sample.values(i);
       *sample.derivatives(i) = *sample.derivatives(i) + departure.weight * size;
       if (request.snapshot != nullptr) request.snapshot->add({size, departure.weight});
+      if (lockstep.recording != nullptr && size != 0)
+        lockstep.recording->credit(i, departure.ordinal, 0, rounded(departure.weight * size));
     }
   };
 

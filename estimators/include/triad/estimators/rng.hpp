@@ -56,6 +56,10 @@ class BasicRng {
   /// Uniform on (0, 1).
   Number uniform() { return sample(Uniform(0.0, 1.0)); }
 
+  /// Which sample this is, from 0, as to choose a minibatch by. An `Estimator` counts on from call
+  /// to call. A program that asks runs without lanes.
+  std::size_t sample_index() { return run_.sample_index(); }
+
   /// Adds `term` to the program's result. Its jumps are collapsed at once, so unlike a running sum
   /// it does not keep them all alive.
   template <Operand X>
@@ -141,7 +145,7 @@ using DefaultJumps = Pruned<8>;
 
 /// The number and the rng of a program that is an ordinary function:
 /// `triad::Real walk(triad::Real p, triad::Rng& rng)`.
-using Real = StochasticTriple<double, double, DefaultJumps>;
+using Real = StochasticTriple<double, Taped<double>, DefaultJumps>;
 using Rng = BasicRng<Real>;
 
 }  // namespace triad

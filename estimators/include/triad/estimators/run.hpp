@@ -5,6 +5,8 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
+#include <variant>
 
 #include <triad/core/generator.hpp>
 #include <triad/estimators/coupling.hpp>
@@ -30,32 +32,21 @@ TRIAD_INLINE void refuse_foreign_delta(const Number& result) {
   if ((provenance_of(result) & foreign) != 0) throw_foreign_delta();
 }
 
-/// delta + Σ weight · jump, with the weights as they are now.
-template <Triple Number, class Value = ValueAmong<Number>>
-TRIAD_INLINE Value collapse(const Number& x, Ledger<LaneOf<Value>>& ledger) {
-  auto totals = to_array(tangent<Value>(delta_of(x)));
-  const auto values = to_array(value_of(x));
-  parts(x).jumps.for_each([&](const Place& place, const auto& alternative) {
-    // A dead jump's alternative may be infinite.
-    if (const auto weight = ledger.weight(place.lane, place.id); weight != 0) {
-      totals[place.lane] = totals[place.lane] + weight * (alternative - values[place.lane]);
-    }
-  });
-  return load_lanes<Value>(totals.data());
-}
-
 template <Triple Number>
 class Run {
  public:
   using Value = ValueAmong<Number>;
   using Lane = LaneOf<Value>;
+  using Delta = DeltaAmong<Number>;
   using Stream = Cursor<Value>;
+  using Record = std::conditional_t<is_taped<Delta>, Recording<Value>, std::monostate>;
 
   /// The run in progress on this thread, if it is on this number type.
   static inline constinit thread_local Run* current = nullptr;
 
-  Run(Runner<Lane>& runner, const RunRequest<Lane>& request)
-      : runner_(runner),
+  Run(Runner<Lane>& runner, const RunRequest<Lane>& request, Record* recording = nullptr)
+      : recording_(recording),
+        runner_(runner),
         state_(runner.state),
         request_(request),
         mode_(request.mode),
@@ -65,8 +56,8 @@ class Run {
         scope_(current, this) {
     state_.begin(request.max_steps);
     state_.guards_thresholds = mode_ < DrawMode::smoothed;
-    state_.can_stop_draws =
-        mode_ != DrawMode::replay && mode_ != DrawMode::score && mode_ != DrawMode::enumerate;
+    state_.can_stop_draws = mode_ != DrawMode::replay && mode_ != DrawMode::score &&
+                            mode_ != DrawMode::enumerate && !is_second_order<Delta>;
     state_.parameter_scale = std::max(1.0, std::abs(rounded(request.parameter)));
     runner_.samples.remarks = {};
     if (in_lockstep()) {
@@ -91,6 +82,13 @@ class Run {
     return stream;
   }
 
+  std::uint64_t sample_index() {
+    if constexpr (!scalar) state_.abandon_lanes();
+    if (enumerating()) refuse_to_enumerate("rng.sample_index()");
+    runner_.samples.remarks.indexed = true;
+    return request_.index;
+  }
+
   /// A word for code that does its own sampling, such as std::shuffle.
   std::uint64_t raw_bits(Stream& stream) {
     state_.untracked_noise = true;
@@ -103,7 +101,9 @@ class Run {
     has_accumulated_ = true;
     // Lockstep has counted the terms from before a replay's jump left it.
     if (!replaying() || state_.trail.departed()) accumulated_ = accumulated_ + value_of(term);
-    accumulated_derivative_ = accumulated_derivative_ + collapse(term, ledger());
+    accumulated_delta_ = add_deltas(
+        accumulated_delta_,
+        collapse(term, [&](auto& recording, auto... effect) { recording.credit_term(effect...); }));
     if constexpr (scalar) ledger().accumulated = accumulated_;
     state_.trail.step();
   }
@@ -111,23 +111,26 @@ class Run {
   /// `results` is a number, or a container of them.
   template <Numbers Results>
   void finish(const Results& results) {
-    auto& samples = runner_.samples;
-    samples.reshape(count_numbers(results), lane_count<Value>);
     if (Vector<Results> && has_accumulated_) throw_accumulate_among_results();
-    store_lanes(score_, samples.scores());
-    std::size_t i = 0;
-    for_each_number(results, [&](const Number& result) TRIAD_INLINE_LAMBDA {
-      const Value value = value_of(result) + accumulated_;
-      const Value derivative = collapse(result, ledger()) + accumulated_derivative_;
-      store_lanes(value, samples.values(i));
-      store_lanes(derivative, samples.derivatives(i++));
-      if constexpr (scalar) {
-        refuse_foreign_delta(result);
-        if (request_.snapshot != nullptr) photograph(result, value);
-      } else if (!all(abs(value + derivative + score_) < infinity)) {
-        state_.abandon_lanes();
+    if (request_.many.weights.empty()) {
+      reshape(count_numbers(results));
+      std::size_t i = 0;
+      for_each_number(results, [&](const Number& result) TRIAD_INLINE_LAMBDA {
+        keep(i, value_of(result), collapse_result(result, i, 1.0));
+        if constexpr (scalar) {
+          if (request_.snapshot != nullptr) photograph(result);
+        }
+        ++i;
+      });
+    } else if constexpr (is_taped<Delta>) {
+      keep_weighted_sum(results);
+    }
+    if constexpr (is_taped<Delta>) {
+      if (recording_ != nullptr) {
+        if (recording_->tape.full()) throw TapeFull();
+        recording_->set_score(score_);
       }
-    });
+    }
     runner_.sum_of_chances = progress_.sum_of_chances;
     if (in_lockstep() && !scalar && ledger().needs_replay()) state_.abandon_lanes();
     state_.finish(ledger().saw_foreign_jump());
@@ -206,16 +209,108 @@ class Run {
     return circle;
   }
 
-  void photograph(const Number& result, const Value& value) {
+  /// delta + Σ weight · jump, with the weights as they are now. A recording gets each term through
+  /// credit(recording, ordinal, lane, term), and the tangent then only shows that all are finite.
+  template <class Credit>
+  TRIAD_INLINE Delta collapse(const Number& x, const Credit& credit) {
+    if constexpr (holds_jumps<Number>) {
+      auto totals = to_array(tangent<Value>(delta_of(x)));
+      const auto values = to_array(value_of(x));
+      parts(x).jumps.for_each([&](const Place& place, const auto& alternative) {
+        // A dead jump's alternative may be infinite.
+        const auto weight = ledger().weight(place.lane, place.id);
+        if (weight == 0) return;
+        const Lane term = weight * (alternative - values[place.lane]);
+        totals[place.lane] = totals[place.lane] + term;
+        if constexpr (is_taped<Delta>) {
+          if (recording_ != nullptr)
+            credit(*recording_, ledger().ordinal_of(place.id), place.lane, term);
+        }
+      });
+      const auto total = load_lanes<Value>(totals.data());
+      if constexpr (is_taped<Delta>) {
+        return {total, delta_of(x).node(), delta_of(x).scale()};
+      } else {
+        return total;
+      }
+    } else {
+      return delta_of(x);
+    }
+  }
+
+  /// `collapse`, for `factor` times a part of result i.
+  TRIAD_INLINE Delta collapse_result(const Number& x, std::size_t i, double factor) {
+    if constexpr (scalar) refuse_foreign_delta(x);
+    return collapse(x,
+                    [&](auto& recording, std::int64_t ordinal, std::size_t lane, const auto& term) {
+                      recording.credit(i, ordinal, lane, factor * term);
+                    });
+  }
+
+  // A second derivative is a further direction, with a score of its own.
+  TRIAD_INLINE void reshape(std::size_t results) {
+    auto& samples = runner_.samples;
+    samples.reshape(results, lane_count<Value>);
+    if constexpr (is_second_order<Delta>) {
+      samples.widen(2, true);
+      store_lanes(score_.outer, samples.scores(0));
+      store_lanes(score_.cross + score_.inner * score_.outer, samples.scores(1));
+    } else {
+      store_lanes(tangent<Value>(score_), samples.scores());
+    }
+  }
+
+  TRIAD_INLINE void keep(std::size_t i, const Value& returned, const Delta& collapsed) {
+    auto& samples = runner_.samples;
+    const Value value = returned + accumulated_;
+    const Delta delta = add_deltas(collapsed, accumulated_delta_);
+    store_lanes(value, samples.values(i));
+    if constexpr (is_second_order<Delta>) {
+      store_lanes(delta.outer, samples.derivatives(i, 0));
+      store_lanes(delta.cross + delta.inner * score_.outer + delta.outer * score_.inner,
+                  samples.derivatives(i, 1));
+    } else {
+      store_lanes(tangent<Value>(delta), samples.derivatives(i));
+    }
+    if constexpr (is_taped<Delta>) {
+      if (recording_ != nullptr) recording_->add_result(delta);
+    }
+    if constexpr (!scalar) {
+      if (!all(abs(value + tangent<Value>(delta) + tangent<Value>(score_)) < infinity))
+        state_.abandon_lanes();
+    }
+  }
+
+  // Summing the numbers themselves would make their jumps compete.
+  template <Numbers Results>
+  void keep_weighted_sum(const Results& results) {
+    const auto weights = request_.many.weights;
+    if (count_numbers(results) != weights.size())
+      throw_uneven_results(weights.size(), count_numbers(results));
+    reshape(1);
+    Value value = 0.0;
+    Delta delta;
+    auto weight = weights.begin();
+    for_each_number(results, [&](const Number& result) {
+      value = value + *weight * value_of(result);
+      delta = add_deltas(delta, scaled(collapse_result(result, 0, *weight), *weight));
+      ++weight;
+    });
+    keep(0, value, delta);
+  }
+
+  void photograph(const Number& result) {
     const auto returned = take_snapshot(result);
-    *request_.snapshot = {value,
-                          Value(returned.delta()) + accumulated_derivative_ + value * score_};
+    const Value value = value_of(result) + accumulated_;
+    *request_.snapshot = {value, Value(returned.delta()) + tangent<Value>(accumulated_delta_) +
+                                     value * tangent<Value>(score_)};
     for (const auto& jump : returned.jumps()) request_.snapshot->add(jump);
   }
 
   Value accumulated_ = 0.0;
-  Value accumulated_derivative_ = 0.0;
-  Value score_ = 0.0;
+  Delta accumulated_delta_ = 0.0;
+  Delta score_ = 0.0;
+  Record* recording_;
   Runner<Lane>& runner_;
   RunState& state_;
   const RunRequest<Lane>& request_;

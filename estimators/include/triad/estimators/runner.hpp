@@ -6,13 +6,16 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <span>
 
 #include <triad/ad/run/run_state.hpp>
 #include <triad/ad/snapshot.hpp>
 #include <triad/core/random_stream.hpp>
 #include <triad/estimators/coupling.hpp>
+#include <triad/estimators/line.hpp>
 #include <triad/estimators/options.hpp>
 #include <triad/estimators/path_tree.hpp>
+#include <triad/estimators/recording.hpp>
 #include <triad/estimators/samples.hpp>
 #include <triad/estimators/summary.hpp>
 
@@ -40,6 +43,13 @@ struct Replay {
   S turn_after;
 };
 
+/// What a program of many parameters needs besides.
+struct ManyParameters {
+  const Line* line = nullptr;
+  RecordingSettings recording = {};
+  std::span<const double> weights = {};  ///< If any, the results are summed into one with these.
+};
+
 /// One call of the program, for the samples from `first` on, one in each lane.
 struct RunSettings {
   DrawMode mode = DrawMode::plain;
@@ -49,7 +59,9 @@ struct RunSettings {
   std::size_t wanted = 1;  ///< A runner may go on to more batches of lanes, until it has this many.
   std::int64_t max_steps = 0;
   LedgerSettings ledger;
-  double noise_shift = 0;  ///< Moves every continuous draw, to look for hidden steps.
+  double noise_shift = 0;   ///< Moves every continuous draw, to look for hidden steps.
+  std::uint64_t index = 0;  ///< What `rng.sample_index` gives.
+  ManyParameters many = {};
 };
 
 template <Single S>
@@ -81,12 +93,16 @@ class Runner {
 
   virtual void run(const RunRequest<S>& request) = 0;
 
+  /// Completes the samples of a run that was recorded, once its replays are in.
+  virtual void sweep() {}
+
   // What the last run left behind.
   BasicSamples<S> samples;  ///< One for each lane, without what replays will add.
   RunState state;
   Ledger<S> ledger;
   CouplingRecord<S> record;
-  double sum_of_chances = 0;  ///< Changes with the parameters of any discrete draw.
+  Recording<double>* recording = nullptr;  ///< Of a scalar run, if it was recorded.
+  double sum_of_chances = 0;               ///< Changes with the parameters of any discrete draw.
 };
 
 /// How to run a program on one number type. `make` is empty if the program does not take it.
@@ -105,6 +121,8 @@ struct CompiledProgram {
   int slots = 1;
   bool keeps_all_jumps = false;
   bool smooths = false;
+  bool second_order = false;
+  bool records = true;  ///< Whether the numbers of a program of many parameters can be taped.
 };
 
 }  // namespace triad::detail

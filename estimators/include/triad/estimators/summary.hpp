@@ -5,9 +5,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <vector>
 
+#include <triad/core/covariance.hpp>
 #include <triad/core/moments.hpp>
+#include <triad/core/parallel.hpp>
 #include <triad/estimators/estimate.hpp>
 #include <triad/estimators/samples.hpp>
 
@@ -39,25 +42,70 @@ struct Summary {
   }
 };
 
-/// `Summary::of` in the lanes of the file that asks, which may be wider than the library's.
-using Summarise = decltype(&Summary::of<double>);
-
 struct Summaries {
-  std::vector<Summary> entries;
+  std::vector<Summary> entries;  ///< Those of all results for one direction, then for the next.
+  std::size_t results = 0;
+  Covariance covariance;  ///< Of the results, if there are several and not too many.
   Remarks remarks;
+
+  /// Takes all but the entries from the samples.
+  template <Lanes V>
+  void describe(const Samples& samples, const Options& options) {
+    results = samples.results();
+    remarks = samples.remarks;
+    if (results > 1 && results <= static_cast<std::size_t>(options.covariance_limit))
+      covariance.assign<V>(samples.values(0), results, samples.count());
+  }
+};
+
+template <Lanes V>
+void summarise(const Samples& samples, const Options& options, Summaries& out) {
+  out.describe<V>(samples, options);
+  out.entries.resize(samples.results() * samples.directions());
+  auto entry = out.entries.begin();
+  for (std::size_t j = 0; j < samples.directions(); ++j) {
+    for (std::size_t i = 0; i < samples.results(); ++i) {
+      *entry++ = Summary::of<V>(samples.values(i), samples.derivatives(i, j), samples.scores(j),
+                                samples.count());
+    }
+  }
+}
+
+/// `summarise` in the lanes of the file that asks, which may be wider than the library's.
+using Summarise = decltype(&summarise<double>);
+
+/// REINFORCE's baseline for a result is this value, from earlier samples, for `share` of it, and
+/// the mean of the other samples for the rest.
+struct KeptBaseline {
+  double value = 0;
+  double share = 0;
+};
+
+struct Estimates {
+  std::vector<Estimate> entries;  ///< In the order of the summaries.
+  std::size_t results = 0;
+  std::vector<double> covariances;
+  Remarks remarks;
+
+  /// Adds the directions of another pass over the same samples.
+  void append(const Estimates& more);
 };
 
 /// Summarises the samples from `first` on. Each thread has its own.
 using ChunkWorker = std::function<void(std::int64_t first, std::size_t count, Summaries& out)>;
+using MakeWorker = std::function<ChunkWorker(std::size_t member)>;
 
 /// Refuses a score whose mean is not 0.
 void check_score(const Summary& summary);
 
-/// The samples in a chunk: whole batches of `lanes`, and fewer where each is much work.
-std::int64_t chunk_size(const Options& options, std::size_t lanes, std::int64_t work_per_sample);
+/// The samples in a chunk: whole batches of `lanes`, fewer where each is much work, but enough to
+/// be worth the merging of `entries` summaries.
+std::int64_t chunk_size(const Options& options, std::size_t lanes, std::int64_t work_per_sample,
+                        std::size_t entries);
 
 /// An estimate for each entry of the workers' summaries.
-std::vector<Estimate> estimate_in_chunks(const Options& options, std::int64_t chunk,
-                                         const std::function<ChunkWorker()>& make_worker);
+Estimates estimate_in_chunks(const Options& options, std::int64_t chunk, ThreadTeam& team,
+                             const MakeWorker& make_worker,
+                             std::span<const KeptBaseline> kept = {});
 
 }  // namespace triad::detail

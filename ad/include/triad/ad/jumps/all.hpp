@@ -18,6 +18,8 @@ class FullStore {
  public:
   static constexpr bool holds_jumps = true;
 
+  [[nodiscard]] bool empty() const { return entries_.empty(); }
+
   template <class F, class... Sources>
   void assign(const Value& value, const F& f, const Sources&... sources) {
     entries_.clear();

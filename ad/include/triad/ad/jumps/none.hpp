@@ -8,6 +8,7 @@ namespace detail {
 struct EmptyStore {
   static constexpr bool holds_jumps = false;
 
+  static bool empty() { return true; }
   void assign(const auto&... /*unused*/) {}
   void blend(const auto&... /*unused*/) {}
   void for_each(const auto& /*unused*/) const {}

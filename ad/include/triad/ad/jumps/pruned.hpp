@@ -30,6 +30,8 @@ class PrunedStore {
   }
   ~PrunedStore() = default;
 
+  [[nodiscard]] bool empty() const { return occupied_ == 0; }
+
   template <class F, class... Sources>
   TRIAD_INLINE void assign(const Value& value, const F& f, const Sources&... sources) {
     const std::uint64_t rows = (rows_of(sources) | ...);

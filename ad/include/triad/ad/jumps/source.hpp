@@ -1,6 +1,7 @@
 // What the jump stores share. A store belongs to one number, and holds the value that the number
 // would have under each jump that changes it. Every store has these members:
 //
+//   empty()                            true only if there are none
 //   assign(value, f, sources...)       becomes the jumps of `value`, which is f(sources...)
 //   blend(mask, a, a_value, b, b_value)  becomes a's jumps in the mask's lanes, and b's elsewhere
 //   add(newborn, mask, outcome, value) takes in a jump born in the mask's lanes

@@ -12,21 +12,47 @@
 namespace triad {
 namespace detail {
 
-/// `b` where prefer_b(a, b), else `a`.
+/// `b` where prefer_b(a, b), else `a`, in a formula that stays smooth where they cross.
 template <class Prefer, class A, class B>
-TRIAD_INLINE auto choose(const Prefer& prefer_b, const A& a, const B& b) {
+TRIAD_INLINE auto choose_smoothly(const Prefer& prefer_b, const A& a, const B& b) {
   using Value = ValueAmong<A, B>;
+  using Delta = DeltaAmong<A, B>;
   note_singularity(Singularity::zero, a, b);
   auto y =
       evaluate([&](const auto& u, const auto& v) { return select(prefer_b(u, v), v, u); }, a, b);
   const Value u = value_of(a);
   const Value v = value_of(b);
-  if constexpr (has_tangent<decltype(delta_of(y))>) {
-    const auto of_a = tangent<Value>(delta_of(a));
-    const auto of_b = tangent<Value>(delta_of(b));
-    set_delta(y, select(prefer_b(u, v) || (u == v && prefer_b(of_a, of_b)), of_b, of_a));
-  }
+  const auto of_a = delta_as<Delta>(delta_of(a));
+  const auto of_b = delta_as<Delta>(delta_of(b));
+  const auto takes_b =
+      prefer_b(u, v) || (u == v && prefer_b(tangent<Value>(of_a), tangent<Value>(of_b)));
+  set_delta(y, blend_deltas(takes_b, of_b, of_a));
   return y;
+}
+
+template <class Prefer, class A, class B>
+TRIAD_INLINE auto choose(const Prefer& prefer_b, const A& a, const B& b) {
+  guard_corner(a, b);
+  return choose_smoothly(prefer_b, a, b);
+}
+
+/// `max` of any two numbers, for a formula that has no corner there.
+template <Operand X>
+TRIAD_INLINE X smooth_max(const X& a, const X& b) {
+  if constexpr (Symbolic<X>) {
+    return choose_smoothly(std::less{}, a, b);
+  } else {
+    return max(a, b);
+  }
+}
+
+template <Operand X>
+TRIAD_INLINE X smooth_min(const X& a, const X& b) {
+  if constexpr (Symbolic<X>) {
+    return choose_smoothly(std::greater{}, a, b);
+  } else {
+    return min(a, b);
+  }
 }
 
 }  // namespace detail
@@ -93,11 +119,12 @@ template <Symbolic X>
 auto abs(const X& x) {
   detail::note_singularity(detail::Singularity::zero, x);
   auto y = detail::evaluate([]<Lanes V>(const V& v) -> V { return abs(v); }, x);
-  if constexpr (detail::has_tangent<decltype(detail::delta_of(x))>) {
-    const auto delta = detail::delta_of(x);
-    const auto v = detail::value_of(x);
-    detail::set_delta(y, select(v < 0.0 || (v == 0.0 && delta < 0.0), 0.0 - delta, delta));
-  }
+  detail::guard_corner(x, 0.0);
+  const auto delta = detail::delta_of(x);
+  const auto v = detail::value_of(x);
+  const auto falls = detail::tangent<detail::ValueAmong<X>>(delta) < 0.0;
+  detail::set_delta(
+      y, detail::blend_deltas(v < 0.0 || (v == 0.0 && falls), detail::negate_delta(delta), delta));
   return y;
 }
 

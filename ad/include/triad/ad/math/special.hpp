@@ -4,6 +4,7 @@
 #pragma once
 
 #include <numbers>
+#include <tuple>
 
 #include <triad/ad/lift.hpp>
 #include <triad/ad/math/smooth.hpp>
@@ -95,15 +96,13 @@ template <class K, class Nu, class Phi>
 requires Operands<K, Nu, Phi>
 auto ellint_3(const K& k, const Nu& nu, const Phi& phi) {
   using namespace detail;
-  const auto by = [&](const auto& argument, const auto& slope) {
-    return partial<ValueAmong<K, Nu, Phi>>(argument, slope, value_of(k), value_of(nu),
-                                           value_of(phi));
+  const auto by = [](double (*slope)(double, double, double)) {
+    return [=](double a, double b, double c, double /*y*/) { return slope(a, b, c); };
   };
-  auto y = evaluate(special::ellint_3, k, nu, phi);
-  set_delta(y,
-            add_deltas(add_deltas(by(k, special::ellint_3_by_k), by(nu, special::ellint_3_by_nu)),
-                       by(phi, special::ellint_3_by_phi)));
-  return y;
+  return apply_rule(special::ellint_3,
+                    std::tuple(by(special::ellint_3_by_k), by(special::ellint_3_by_nu),
+                               by(special::ellint_3_by_phi)),
+                    k, nu, phi);
 }
 
 template <class K, class Phi>

@@ -121,6 +121,21 @@ class Ledger {
     return row ? weights_[*row * lanes_ + lane] : S(0);
   }
 
+  /// How many jumps were born before this one.
+  [[nodiscard]] std::int64_t ordinal_of(JumpId id) const {
+    return static_cast<std::int64_t>(id - first_id_);
+  }
+
+  /// The first of the jumps that this run would still remember in lanes and as a scalar alike.
+  [[nodiscard]] std::int64_t first_recent() const {
+    return std::max<std::int64_t>(born_ - std::min(settings_.capacity, lane_rows), 0);
+  }
+
+  template <Lanes V>
+  [[nodiscard]] V recent_weight(std::int64_t ordinal) const {
+    return load_lanes<V>(&weights_[row_of(ordinal) * lane_count<V>]);
+  }
+
   /// Moves a live jump's weight to the reservoir.
   void depart(std::size_t lane, JumpId id, const Mark& here);
 
@@ -143,6 +158,9 @@ class Ledger {
   [[nodiscard]] bool saw_foreign_jump() const { return foreign_; }
 
  private:
+  // Lanes give up on a jump older than their table, so theirs can be small enough to stay in cache.
+  static constexpr std::int64_t lane_rows = 1 << 14;
+
   [[nodiscard]] std::size_t row_of(std::int64_t ordinal) const {
     return static_cast<std::size_t>(ordinal & (rows_ - 1));
   }
@@ -154,7 +172,7 @@ class Ledger {
   void note_unknown(bool foreign) { (foreign ? foreign_ : missed_) = true; }
 
   std::optional<std::size_t> find_row(JumpId id) {
-    const auto ordinal = static_cast<std::int64_t>(id - first_id_);
+    const std::int64_t ordinal = ordinal_of(id);
     const bool foreign = ordinal < 0 || ordinal >= born_;
     if (!foreign && born_ - ordinal <= rows_) return row_of(ordinal);
     note_unknown(foreign);
@@ -205,8 +223,6 @@ class Ledger {
 
 template <Single S>
 void Ledger<S>::begin(const LedgerSettings& settings, std::span<const std::uint64_t> coin_seeds) {
-  // Lanes give up on a jump older than their table, so theirs can be small enough to stay in cache.
-  constexpr std::int64_t lane_rows = 1 << 14;
   // Well below 2^53, where doubles stop counting.
   constexpr double id_range = 0x1p50;
 
@@ -237,7 +253,7 @@ void Ledger<S>::make_room(const Mark& here) {
   }
   const std::size_t oldest = row_of(born_);
   if (lanes_ == 1 && weights_[oldest] != 0) {
-    evicted_.add({weights_[oldest], origins_[oldest], here, accumulated});
+    evicted_.add({weights_[oldest], origins_[oldest], here, accumulated, born_ - rows_});
   }
 }
 
@@ -250,7 +266,7 @@ void Ledger<S>::depart(std::size_t lane, JumpId id, const Mark& here) {
     lane_departed_ = true;
     return;
   }
-  departed_.add({weight, origins_[*row], here, accumulated});
+  departed_.add({weight, origins_[*row], here, accumulated, ordinal_of(id)});
 }
 
 extern template class Ledger<double>;

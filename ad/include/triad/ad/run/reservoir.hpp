@@ -27,7 +27,8 @@ struct Departure {
   S weight = 0;
   Origin origin;
   Mark mark;
-  S accumulated = 0;  ///< The sum of the terms given to `rng.accumulate` before it left.
+  S accumulated = 0;         ///< The sum of the terms given to `rng.accumulate` before it left.
+  std::int64_t ordinal = 0;  ///< How many jumps were born before it.
 };
 
 /// Keeps a few of any number of departures, reweighted so that every weight is right on average.

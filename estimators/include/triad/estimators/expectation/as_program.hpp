@@ -1,12 +1,16 @@
-// An expectation as a program of one parameter, the step along a direction, so that it gets the
-// guards, the lanes and the replays that every program does.
+// An expectation as a program, so that it gets the guards, the lanes and the replays that every
+// program does.
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <type_traits>
 #include <vector>
 
 #include <triad/estimators/derivative.hpp>
+#include <triad/estimators/differentiator.hpp>
+#include <triad/estimators/hessian.hpp>
+#include <triad/estimators/vector_program.hpp>
 
 namespace triad::detail {
 
@@ -43,10 +47,39 @@ template <class F, class Make, class Where>
 using ResultOf = std::remove_cvref_t<
     std::invoke_result_t<const F&, const DrawOf<Make, Where, ScalarNumber<F, Make, Where>>&>>;
 
+/// The program of the point's parameters that draws once, and returns f of that.
+template <class F, class Make, class Where>
+struct AsProgram {
+  const F& f;
+  const Make& make;
+  const Where& point;
+
+  template <Triple Number>
+  requires Takes<F, Make, Where, Number>
+  auto operator()(std::span<const Number> parameters, BasicRng<Number>& rng) const {
+    return point.with_each(
+        make, [&](std::size_t i, double /*value*/) TRIAD_INLINE_LAMBDA { return parameters[i]; },
+        [&](const auto& d) { return map_numbers(f(rng.sample(d)), ConvertTo<Number>()); });
+  }
+};
+
+/// An f on plain numbers. The conversion sends jumps to replay, and refuses a delta.
+template <class F>
+struct OnDoubles {
+  const F& f;
+  auto operator()(const auto& x) const { return f(map_numbers(x, ConvertTo<double>())); }
+};
+
+template <class F, class Make, class Where>
+HessianEstimate estimate_hessian_of(const char* caller, const F& f, const Make& make,
+                                    const Where& point, const Options& options) {
+  AsProgram<F, Make, Where> program{f, make, point};
+  return estimate_hessian(caller, compile_second_order(program), point.flat(), options);
+}
+
 /// The estimates of `program` for each run of `per_pass` directions, which is in `pass` meanwhile.
 /// Every pass has the same seed, and so the same draws.
-std::vector<Estimate> estimate_in_passes(const char* caller, const CompiledProgram& program,
-                                         Pass& pass, std::size_t directions, std::size_t per_pass,
-                                         const Options& options);
+JacobianEstimate estimate_in_passes(const char* caller, const CompiledProgram& program, Pass& pass,
+                                    std::size_t directions, std::size_t per_pass, Options options);
 
 }  // namespace triad::detail

@@ -11,6 +11,7 @@
 #include <triad/distributions/parameters.hpp>
 #include <triad/estimators/expectation/point.hpp>
 #include <triad/estimators/gradient.hpp>
+#include <triad/estimators/hessian.hpp>
 #include <triad/estimators/options.hpp>
 
 namespace triad {
@@ -42,7 +43,8 @@ struct Bound {
 
 /// `Model` has
 ///   name, with_function(g)         itself with another f
-///   estimates(options, point)      those of all results for one direction, then for the next
+///   estimates(options, point)      a JacobianEstimate, with a column for each direction
+///   second_estimates(the same)     a HessianEstimate
 ///   result_type<Point>()           what f returns
 ///   draws<Number>(options, point)  the samples as a distribution, with derivatives in Number
 template <class Model, class F, class Make>
@@ -86,8 +88,17 @@ class Expectation {
   template <Numbers... Theta>
   [[nodiscard]] JacobianEstimate jacobian(const Theta&... theta) const {
     static_assert((Constant<ElementOf<Theta>> && ...),
-                  "a gradient's own derivative is not computed: give plain numbers");
+                  "give a gradient plain numbers, and call hessian for its own derivative");
     return estimate(Along::axes, theta...);
+  }
+
+  template <Numbers... Theta>
+  [[nodiscard]] HessianEstimate hessian(const Theta&... theta) const {
+    static_assert(gives_number<Theta...>, "for a Hessian, f must return one number");
+    static_assert((Constant<ElementOf<Theta>> && ...),
+                  "a Hessian's own derivative is not computed: give plain numbers");
+    return model().second_estimates(for_one_call(Model::name, options_, true),
+                                    PointAt<Theta...>(Model::name, Along::axes, theta...));
   }
 
   /// The gradient of v · E(θ), with its own standard errors.
@@ -126,7 +137,7 @@ class Expectation {
   [[nodiscard]] JacobianEstimate estimate(Along along, const Theta&... theta) const {
     const Options options = for_one_call(Model::name, options_, true);
     const PointAt<Theta...> point(Model::name, along, theta...);
-    return assemble(model().estimates(options, point), point.directions());
+    return model().estimates(options, point);
   }
 
   F f_;

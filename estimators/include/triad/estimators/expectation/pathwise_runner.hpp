@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <utility>
 #include <vector>
@@ -50,19 +49,17 @@ class PathwiseRunner final : public Runner<double> {
   template <Numbers Results>
   TRIAD_INLINE void keep(const Results& results, std::size_t direction, std::size_t batch) {
     const std::size_t count = count_numbers(results);
-    if (direction == 0 && batch == 0) {
-      per_direction_ = count;
-      samples.reshape(count * (pass_.last - pass_.first), batches_ * lanes);
-      std::fill_n(samples.scores(), samples.count(), 0.0);
-    }
-    if (count != per_direction_) throw_uneven_results(per_direction_, count);
-    std::size_t row = direction * count;
+    if (direction == 0 && batch == 0)
+      samples.reshape(count, batches_ * lanes, pass_.last - pass_.first);
+    samples.require_results(count);
+    std::size_t i = 0;
     for_each_number(results, [&](const Number& y) TRIAD_INLINE_LAMBDA {
-      store_lanes(value_of(y), samples.values(row) + batch * lanes);
-      store_lanes(delta_of(y), samples.derivatives(row++) + batch * lanes);
+      const auto slope = tangent<Value>(delta_of(y));
+      if (direction == 0) store_lanes(value_of(y), samples.values(i) + batch * lanes);
+      store_lanes(slope, samples.derivatives(i++, direction) + batch * lanes);
       if constexpr (lanes == 1) {
         refuse_foreign_delta(y);
-      } else if (!all(abs(value_of(y) + delta_of(y)) < infinity)) {
+      } else if (!all(abs(value_of(y) + slope) < infinity)) {
         state.abandon_lanes();
       }
     });
@@ -73,7 +70,7 @@ class PathwiseRunner final : public Runner<double> {
   const Where& point_;
   const Pass& pass_;
   std::size_t batches_ = 1;
-  std::size_t per_direction_ = 0;
+
   std::vector<decltype(std::declval<Draws>().sample(std::declval<const Base&>()))> noise_;
 };
 

@@ -29,6 +29,7 @@ class Point {
               if (!std::isfinite(delta))
                 Requirement{caller, "a parameter's delta", "finite"}(delta);
               deltas_.push_back(delta);
+              flat_.push_back(value);
               return value;
             })...},
         along_(along) {
@@ -39,6 +40,18 @@ class Point {
   [[nodiscard]] bool moves() const { return along_ != Along::nothing; }
   [[nodiscard]] bool has_deltas() const { return along_ == Along::deltas; }
   [[nodiscard]] std::size_t directions() const { return along_ == Along::axes ? size() : 1; }
+
+  /// Whether there may be enough parameters for a tape to pay, and whether there are.
+  static constexpr bool may_be_many = (Vector<Theta> || ...);
+  [[nodiscard]] bool many() const { return directions() > 8; }
+
+  [[nodiscard]] const std::vector<double>& flat() const { return flat_; }
+
+  /// The one direction, if there is only one.
+  [[nodiscard]] std::vector<double> direction() const {
+    return has_deltas() ? deltas_ : std::vector<double>(size());
+  }
+  [[nodiscard]] bool along_axes() const { return along_ == Along::axes; }
 
   /// How fast parameter i moves in a direction.
   [[nodiscard]] double speed(std::size_t direction, std::size_t i) const {
@@ -67,26 +80,36 @@ class Point {
   /// f(parameters...).
   [[nodiscard]] auto apply(const auto& f) const { return std::apply(f, values_); }
 
-  /// use(make(parameters + step · direction)). The parameters outlive the use, so `make` may keep
-  /// references to them.
-  template <Operand Number, class Make, class Use>
+  /// use(make(parameters)), where parameter i is number(i, its value). The parameters outlive the
+  /// use, so `make` may keep references to them.
+  template <class Make, class Convert, class Use>
   // NOLINTNEXTLINE(modernize-use-nodiscard): the use may return nothing.
+  TRIAD_INLINE auto with_each(const Make& make, const Convert& number, const Use& use) const {
+    using Number = decltype(number(std::size_t{0}, 0.0));
+    std::size_t i = 0;
+    const auto convert = [&](double value) TRIAD_INLINE_LAMBDA { return number(i++, value); };
+    const auto converted = apply([&](const auto&... each) TRIAD_INLINE_LAMBDA {
+      return std::tuple<Rebound<Theta, Number>...>{map_numbers(each, convert)...};
+    });
+    return use(std::apply(make, converted));
+  }
+
+  /// The same at parameters + step · direction.
+  template <Operand Number, class Make, class Use>
+  // NOLINTNEXTLINE(modernize-use-nodiscard)
   TRIAD_INLINE auto with(const Make& make, const Number& step, std::size_t direction,
                          const Use& use) const {
-    std::size_t i = 0;
-    const auto move = [&](double value) TRIAD_INLINE_LAMBDA -> Number {
-      const double rate = speed(direction, i++);
+    const auto move = [&](std::size_t i, double value) TRIAD_INLINE_LAMBDA -> Number {
+      const double rate = speed(direction, i);
       if (rate == 0) return value;
       return value + step * rate;
     };
-    const auto moved = apply([&](const auto&... each) TRIAD_INLINE_LAMBDA {
-      return std::tuple<Rebound<Theta, Number>...>{map_numbers(each, move)...};
-    });
-    return use(std::apply(make, moved));
+    return with_each(make, move, use);
   }
 
  private:
   std::vector<double> deltas_;
+  std::vector<double> flat_;
   std::tuple<Theta...> values_;
   Along along_;
 };

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include <triad/distributions/fixed_atoms.hpp>
+#include <triad/estimators/expectation/as_program.hpp>
 #include <triad/estimators/expectation/expectation.hpp>
 #include <triad/estimators/expectation/scored_draws.hpp>
 #include <triad/estimators/summary.hpp>
@@ -85,15 +86,29 @@ class Reinforce : public detail::Expectation<Reinforce<F, Make, Score>, F, Make>
   }
 
   template <class Where>
-  [[nodiscard]] std::vector<Estimate> estimates(const Options& asked, const Where& point) const {
+  [[nodiscard]] JacobianEstimate estimates(const Options& asked, const Where& point) const {
     const Options options = detail::for_reinforce(asked);
     const detail::ScoredDraws draws(this->make_distribution(), score_, point, options);
     draws.check();
     const auto work = static_cast<std::int64_t>(point.size() / 32);
 
-    return detail::estimate_in_chunks(options, detail::chunk_size(options, draws.lanes, work), [&] {
-      return Worker<Where>{this->function(), point, options, draws};
-    });
+    const std::int64_t chunk = detail::chunk_size(options, draws.lanes, work, point.directions());
+    detail::ThreadTeam team(options.threads);
+    auto estimate =
+        assemble(detail::estimate_in_chunks(options, chunk, team, [&](std::size_t /*member*/) {
+          return Worker<Where>{this->function(), point, options, draws};
+        }));
+    if (draws.reverses()) estimate.mode = Mode::reverse;
+    return estimate;
+  }
+
+  template <class Where>
+  [[nodiscard]] HessianEstimate second_estimates(const Options& options, const Where& point) const {
+    static_assert(std::is_same_v<Score, AutomaticScore>,
+                  "a second derivative needs the log density: leave the score function out");
+    return detail::estimate_hessian_of(name, detail::OnDoubles<F>{this->function()},
+                                       this->make_distribution(), point,
+                                       detail::for_reinforce(options));
   }
 
   /// The weights' derivatives are those that make a mean's the estimator's own.
@@ -148,7 +163,8 @@ class Reinforce : public detail::Expectation<Reinforce<F, Make, Score>, F, Make>
         return keep_lanes(i, x);
       });
       if (samples.results() == 0) throw ProgramError("f's result is empty, but must hold a number");
-      out.remarks = draws.remarks;
+      samples.remarks = draws.remarks;
+      out.describe<Pack<8>>(samples, options);
       out.entries.clear();
       for (std::size_t j = 0; j < point.directions(); ++j) {
         for (std::size_t i = 0; i < samples.results(); ++i) {

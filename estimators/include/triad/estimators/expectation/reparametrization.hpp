@@ -48,9 +48,18 @@ class Reparametrization : public detail::Expectation<Reparametrization<F, Make>,
   }
 
   template <class Where>
-  [[nodiscard]] std::vector<Estimate> estimates(const Options& options, const Where& point) const {
+  [[nodiscard]] JacobianEstimate estimates(const Options& options, const Where& point) const {
     result_type<Where>();
     using namespace detail;
+    if constexpr (Where::may_be_many && Takes<F, Make, Where, Real>) {
+      if (point.many() && options.mode != Mode::one_by_one) {
+        using Jumps = std::conditional_t<Takes<F, Make, Where, OnTape<double, NoJumps>>, NoJumps,
+                                         DefaultJumps>;
+        AsProgram<F, Make, Where> whole{this->function(), this->make_distribution(), point};
+        return estimate_jacobian(name, compile_vector<Jumps>(whole), point.flat(),
+                                 for_reparametrization(options));
+      }
+    }
     Pass pass;
     CompiledProgram program = compile_store<NoJumps>();
     program.dual = runner<ScalarNumber<F, Make, Where>>(point, pass);
@@ -59,6 +68,12 @@ class Reparametrization : public detail::Expectation<Reparametrization<F, Make>,
     }
     return estimate_in_passes(name, program, pass, point.directions(), directions_per_pass,
                               for_reparametrization(options));
+  }
+
+  template <class Where>
+  [[nodiscard]] HessianEstimate second_estimates(const Options& options, const Where& point) const {
+    return detail::estimate_hessian_of(name, this->function(), this->make_distribution(), point,
+                                       detail::for_reparametrization(options));
   }
 
   /// Here the atoms carry the derivative.

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include <triad/distributions/sample.hpp>
-#include <triad/estimators/program.hpp>
+#include <triad/estimators/vector_program.hpp>
 
 namespace triad {
 
@@ -46,6 +46,15 @@ class ScoredDraws {
   using Number =
       std::conditional_t<in_lanes(), InLanes<NoJumps>, std::conditional_t<Scored<D>, Dual, double>>;
   using Value = ValueAmong<Number>;
+
+  using Recorded = OnTape<Value, NoJumps>;
+  static constexpr bool can_reverse = [] {
+    if constexpr (automatic && Where::may_be_many) {
+      return Where::template feeds<Make, Recorded>;
+    } else {
+      return false;
+    }
+  }();
 
   /// What the score is taken at, for a batch of samples.
   TRIAD_INLINE static auto latent(D& d, const RandomStream<Value>& stream) {
@@ -85,7 +94,11 @@ class ScoredDraws {
       : make_(make),
         score_(score),
         point_(point),
-        streams_(sample_streams(options, Purpose::estimate)) {}
+        streams_(sample_streams(options, Purpose::estimate)),
+        reverses_(can_reverse && point.many() && options.mode != Mode::one_by_one) {}
+
+  /// Whether the scores come from a tape, and not from a pass for each parameter.
+  [[nodiscard]] bool reverses() const { return reverses_; }
 
   /// Refuses what the score would miss. Only inside a run are the parameters' comparisons guarded.
   void check() const {
@@ -93,13 +106,21 @@ class ScoredDraws {
       RunState state;
       state.begin(1'000'000'000);
       const ScopedValue scope(current_run, &state);
-      for (std::size_t j = 0; j < point_.directions(); ++j) {
-        state.parameter_scale = point_.reach(j);
-        point_.with(make_, Dual(0, 1), j, [&]<class Moving>(const Moving& d) {
-          if constexpr (Scored<Moving>) {
-            if (any(d.support_moves())) refuse_moving_support(D::name);
-          }
-        });
+      const auto check_support = []<class Moving>(const Moving& d) {
+        if constexpr (Scored<Moving>) {
+          if (any(d.support_moves())) refuse_moving_support(D::name);
+        }
+      };
+      if (reverses_) {
+        point_.with_each(
+            make_,
+            [](std::size_t i, double value) { return Dual(value, irregular_speed(i, value)); },
+            check_support);
+      } else {
+        for (std::size_t j = 0; j < point_.directions(); ++j) {
+          state.parameter_scale = point_.reach(j);
+          point_.with(make_, Dual(0, 1), j, check_support);
+        }
       }
       state.finish(false);
     }
@@ -133,10 +154,13 @@ class ScoredDraws {
         }
       }
       if constexpr (automatic && requires { requires Symbolic<typename D::Number>; }) {
-        if (any(score_at(d, latents_[0]) != 0.0)) throw_foreign_delta();
+        if (any(tangent<Value>(score_at(d, latents_[0])) != 0.0)) throw_foreign_delta();
       }
     });
     if constexpr (automatic) {
+      if constexpr (can_reverse) {
+        if (reverses_) return differentiate_in_reverse();
+      }
       if (point_.moves()) differentiate();
     }
   }
@@ -157,23 +181,48 @@ class ScoredDraws {
     }
   }
 
-  TRIAD_INLINE static Value score_at(const auto& d, const Latent& at) {
+  template <Triple Moving = std::conditional_t<Triple<Number>, Number, Dual>>
+  TRIAD_INLINE static auto score_at(const auto& d, const Latent& at) {
     if constexpr (self_sampling) {
       return d.template score<double>(at);
     } else {
-      return tangent<Value>(score_of(d, map_numbers(at, [](const Number& x) TRIAD_INLINE_LAMBDA {
-                                       return Number(value_of(x), 0.0);
-                                     })));
+      return score_of(d, map_numbers(at, [](const Number& x) TRIAD_INLINE_LAMBDA {
+                        return Moving(value_of(x), 0.0);
+                      }));
     }
+  }
+
+  // The distribution is recorded once, and each score after it in turn.
+  void differentiate_in_reverse() {
+    const ScopedValue scope(current_tape<Value>, &tape_);
+    tape_.begin(point_.size());
+    const auto input = [](std::size_t i, double value) {
+      return Recorded(value, {irregular_speed(i, value), static_cast<Node>(i + 1)});
+    };
+    point_.with_each(make_, input, [&](const auto& d) {
+      gradient_.resize(point_.size() * lanes);
+      for (std::size_t batch = 0; batch < latents_.size(); ++batch) {
+        tape_.record_aside([&] {
+          const auto score = delta_as<Taped<Value>>(score_at<Recorded>(d, latents_[batch]));
+          tape_.gradient(score.node(), score.scale(), adjoints_, gradient_.data());
+          // A score that is not finite must stay so.
+          const Value taint = 0.0 * score.tangent();
+          for (std::size_t j = 0; j < point_.size(); ++j) {
+            store_lanes(load_lanes<Value>(&gradient_[j * lanes]) + taint,
+                        &scores_[j * stride_ + batch * lanes]);
+          }
+        });
+      }
+    });
   }
 
   void differentiate() {
     using Moving = std::conditional_t<in_lanes(), Number, Dual>;
     for (std::size_t j = 0; j < point_.directions(); ++j) {
-      point_.with(make_, Moving(0.0, 1.0), j, [&](const auto d) {
+      point_.with(make_, Moving(0.0, 1.0), j, [&](const auto& d) {
         double* to = &scores_[j * stride_];
         for (const Latent& at : latents_) {
-          store_lanes(score_at(d, at), to);
+          store_lanes(tangent<Value>(score_at(d, at)), to);
           to += lanes;
         }
       });
@@ -202,7 +251,11 @@ class ScoredDraws {
   const Score& score_;
   const Where& point_;
   RandomStream<double> streams_;
+  bool reverses_;
   std::vector<Latent> latents_;
+  Tape<Value> tape_;
+  Adjoints<Value> adjoints_;
+  AlignedVector<double> gradient_;
   AlignedVector<double> scores_;
   std::size_t stride_ = 0;
 };

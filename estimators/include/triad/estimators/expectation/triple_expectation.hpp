@@ -40,13 +40,20 @@ class TripleExpectation : public detail::Expectation<TripleExpectation<F, Make>,
   }
 
   template <class Where>
-  [[nodiscard]] std::vector<Estimate> estimates(const Options& options, const Where& point) const {
+  [[nodiscard]] JacobianEstimate estimates(const Options& options, const Where& point) const {
     result_type<Where>();
     const Function<Where>& f{this->function()};
-    detail::Pass pass;
-    Program<Where> program{f, this->make_distribution(), point, pass};
-    return detail::estimate_in_passes(name, detail::compile<DefaultJumps, true>(program), pass,
-                                      point.directions(), 1, options);
+    detail::AsProgram<Function<Where>, Make, Where> program{f, this->make_distribution(), point};
+    const auto compiled = detail::compile_vector(program);
+    if (point.along_axes()) return detail::estimate_jacobian(name, compiled, point.flat(), options);
+    return assemble(
+        detail::estimate_along(name, compiled, point.flat(), point.direction(), options));
+  }
+
+  template <class Where>
+  [[nodiscard]] HessianEstimate second_estimates(const Options& options, const Where& point) const {
+    const Function<Where>& f{this->function()};
+    return detail::estimate_hessian_of(name, f, this->make_distribution(), point, options);
   }
 
   /// Atoms cannot hold jumps, so a discrete draw's derivative goes to the weights, by its score.
@@ -60,35 +67,9 @@ class TripleExpectation : public detail::Expectation<TripleExpectation<F, Make>,
   }
 
  private:
-  // The conversion sends jumps to replay, and refuses a delta.
-  struct OnDoubles {
-    const F& f;
-    auto operator()(const auto& x) const {
-      return f(detail::map_numbers(x, detail::ConvertTo<double>()));
-    }
-  };
-
   template <class Where>
-  using Function =
-      std::conditional_t<std::is_void_v<detail::ScalarNumber<F, Make, Where>>, OnDoubles, F>;
-
-  template <class Where>
-  struct Program {
-    static constexpr bool has_many_results = true;
-
-    const Function<Where>& f;
-    const Make& make;
-    const Where& point;
-    const detail::Pass& pass;
-
-    template <Triple Number>
-    requires detail::Takes<Function<Where>, Make, Where, Number>
-    auto operator()(const Number& step, BasicRng<Number>& rng) const {
-      return point.with(make, step, pass.first, [&](const auto& d) {
-        return detail::map_numbers(f(rng.sample(d)), detail::ConvertTo<Number>());
-      });
-    }
-  };
+  using Function = std::conditional_t<std::is_void_v<detail::ScalarNumber<F, Make, Where>>,
+                                      detail::OnDoubles<F>, F>;
 };
 
 }  // namespace triad

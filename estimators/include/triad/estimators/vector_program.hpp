@@ -1,0 +1,128 @@
+// Compiles a program of many parameters.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <tuple>
+#include <type_traits>
+#include <vector>
+
+#include <triad/estimators/program.hpp>
+
+namespace triad {
+namespace detail {
+
+template <class F, class Number>
+concept RunsOnSpanOf = requires(F& program, std::span<const Number>& parameters,
+                                BasicRng<Number>& rng) {
+  program(parameters, rng);
+};
+
+template <class F, Triple Number>
+class VectorRunner final : public Runner<double> {
+ public:
+  explicit VectorRunner(F& program) : program_(program) {}
+
+  void run(const RunRequest<double>& request) override {
+    streams_.clear();
+    records_ = request.many.recording.sweep != Sweep::none;
+    if constexpr (is_taped<Delta>) {
+      if (records_) record_.begin(request.many.line->through.size(), request.many.recording);
+      if constexpr (!is_pack<Value>) recording = records_ ? &record_ : nullptr;
+      const ScopedValue scope(current_tape<Value>, records_ ? &record_.tape : nullptr);
+      call_program(request);
+    } else {
+      call_program(request);
+    }
+  }
+
+  void sweep() override {
+    if constexpr (is_taped<Delta>) {
+      if (records_) record_.sweep(ledger, samples);
+    }
+  }
+
+ private:
+  using Value = ValueAmong<Number>;
+  using Delta = DeltaAmong<Number>;
+
+  void call_program(const RunRequest<double>& request) {
+    Run<Number> run(*this, request, records_ ? &record_ : nullptr);
+    BasicRng<Number> rng(run, run.main_stream(), streams_);
+    place_parameters(request);
+    std::span<const Number> view(parameters_);
+    run.finish(program_(view, rng));
+  }
+
+  void place_parameters(const RunRequest<double>& request) {
+    const Line& line = *request.many.line;
+    const std::tuple wanted(line.stamp, request.parameter, request.delta, records_);
+    if (wanted == std::exchange(placed_, wanted)) return;
+    parameters_.resize(line.through.size());
+    for (std::size_t i = 0; i < parameters_.size(); ++i) {
+      auto& parameter = parts(parameters_[i]);
+      const double step = (request.parameter - line.origin) * line.direction[i];
+      parameter.value = step == 0 ? line.through[i] : line.through[i] + step;
+      const double tangent = request.delta * line.direction[i];
+      if constexpr (is_taped<Delta>) {
+        parameter.delta = {tangent, records_ ? static_cast<Node>(i + 1) : 0};
+      } else if constexpr (is_second_order<Delta>) {
+        parameter.delta = {request.delta * line.second_direction[i], tangent, 0.0};
+      } else {
+        parameter.delta = tangent;
+      }
+    }
+  }
+
+  F& program_;
+  NamedStreams<Number> streams_;
+  typename Run<Number>::Record record_;
+  bool records_ = false;
+  std::vector<Number> parameters_;
+  std::tuple<std::uint64_t, double, double, bool> placed_;
+};
+
+/// How to run the program on `Number`, or `otherwise` if it does not take that type.
+template <Triple Number, class F>
+RunnerKind vector_runner_kind(F& program, const RunnerKind& otherwise = {}) {
+  if constexpr (RunsOnSpanOf<F, Number>) {
+    return {[&program] { return std::make_unique<VectorRunner<F, Number>>(program); },
+            lane_count<typename Number::value_type>};
+  } else {
+    return otherwise;
+  }
+}
+
+template <Lanes V, class Jumps>
+using OnTape = StochasticTriple<V, Taped<V>, Jumps>;
+
+/// The result refers to `program`. With NoJumps it serves the methods that need none.
+template <class Jumps = DefaultJumps, class F>
+CompiledProgram compile_vector(F& program) {
+  CompiledProgram compiled = compile_store<Jumps>();
+  if constexpr (holds_jumps<OnTape<double, Jumps>>) {
+    compiled.triple = vector_runner_kind<OnTape<double, Jumps>>(program);
+    compiled.triple_lanes = vector_runner_kind<OnTape<SamplePack, Jumps>>(program);
+  }
+  compiled.dual = vector_runner_kind<OnTape<double, NoJumps>>(program, compiled.triple);
+  compiled.dual_lanes = vector_runner_kind<OnTape<SamplePack, NoJumps>>(program);
+  if constexpr (!RunsOnSpanOf<F, OnTape<double, NoJumps>> && !RunsOnSpanOf<F, Real>) {
+    compiled.dual = vector_runner_kind<Dual>(program);
+    compiled.records = false;
+  }
+  return compiled;
+}
+
+template <class F>
+inline constexpr bool returns_number =
+    Operand<std::remove_cvref_t<std::invoke_result_t<F&, std::span<const Real>&, Rng&>>>;
+
+}  // namespace detail
+
+/// A callable `(parameters, rng)`: either generic, or an ordinary function of a `std::span<const
+/// triad::Real>` and a `triad::Rng&`.
+template <class F>
+concept VectorProgram = detail::RunsOnSpanOf<F, Real>;
+
+}  // namespace triad

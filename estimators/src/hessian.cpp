@@ -1,0 +1,100 @@
+#include <triad/estimators/hessian.hpp>
+
+#include <cmath>
+#include <cstddef>
+#include <ostream>
+
+#include <fmt/format.h>
+
+#include <triad/core/error.hpp>
+
+#include "workshop.hpp"
+
+namespace triad {
+namespace detail {
+namespace {
+
+Job second_order_job(const char* caller, const CompiledProgram& program, const Options& options) {
+  Job job(caller, program, 0, options);
+  if (is_biased(options.method)) {
+    Requirement{caller, "method", "left out, reinforce, reinforce_without_baseline or pathwise"}(
+        name_of(options.method));
+  }
+  return job;
+}
+
+/// The derivative in parameter j, and the second derivative in i and j.
+Estimates in_pair(Job job, Workshop& workshop, const std::vector<double>& parameters, std::size_t i,
+                  std::size_t j) {
+  Line line = Line::along_axis(parameters, j);
+  line.second_direction = Line::along_axis(parameters, i).direction;
+  job.move_to(line);
+  Estimates estimates = workshop.estimate(job, workshop.plan(job));
+  if (estimates.results != 1)
+    Requirement{job.name, "the number of results", "1"}(static_cast<double>(estimates.results));
+  return estimates;
+}
+
+}  // namespace
+
+HessianEstimate estimate_hessian(const char* caller, const CompiledProgram& program,
+                                 const std::vector<double>& parameters, const Options& options) {
+  const std::size_t size = parameters.size();
+  check_range(caller, "the number of parameters", static_cast<std::int64_t>(size), 1, 1000);
+  const Job job = second_order_job(caller, program, options);
+  Workshop workshop(job.options.threads);
+
+  HessianEstimate all;
+  all.hessian.assign(size, std::vector<double>(size));
+  all.standard_error = all.hessian;
+  all.samples = options.samples;
+  for (std::size_t i = 0; i < size; ++i) {
+    for (std::size_t j = 0; j <= i; ++j) {
+      Estimates pair;
+      try {
+        pair = in_pair(job, workshop, parameters, i, j);
+      } catch (Refusal& refusal) {
+        refusal.add_context(fmt::format("in parameters {} and {}", j, i));
+        throw;
+      }
+      const Estimate& second = pair.entries[1];
+      all.hessian[i][j] = all.hessian[j][i] = second.derivative;
+      all.standard_error[i][j] = all.standard_error[j][i] = second.standard_error;
+      all.value = second.value;
+      all.value_standard_error = second.value_standard_error;
+      all.biased |= second.biased;
+      if (i != j) continue;
+      all.gradient.push_back(pair.entries[0].derivative);
+      all.gradient_standard_error.push_back(pair.entries[0].standard_error);
+    }
+  }
+  return all;
+}
+
+Estimate estimate_second_derivative(const CompiledProgram& program, double parameter,
+                                    const Options& options) {
+  constexpr const char* name = "second_derivative_estimate";
+  if (!std::isfinite(parameter)) Requirement{name, "the parameter", "finite"}(parameter);
+  const Job job = second_order_job(name, program, options);
+  Workshop workshop(job.options.threads);
+  Estimate second = in_pair(job, workshop, {parameter}, 0, 0).entries[1];
+  second.slots = 0;
+  return second;
+}
+
+}  // namespace detail
+
+std::string to_string(const HessianEstimate& estimate) {
+  std::string text;
+  for (std::size_t i = 0; i < estimate.hessian.size(); ++i) {
+    text +=
+        (i == 0 ? "" : "\n") + detail::with_errors(estimate.hessian[i], estimate.standard_error[i]);
+  }
+  return estimate.biased ? text + " (biased)" : text;
+}
+
+std::ostream& operator<<(std::ostream& out, const HessianEstimate& estimate) {
+  return out << to_string(estimate);
+}
+
+}  // namespace triad

@@ -1,0 +1,175 @@
+// The gradient is (the means' Jacobian)ᵀ · (the loss's slopes at the means). Each batch is cut into
+// groups, and group g of the second is weighted by the slopes that group g of the first stands for:
+// its jackknife pseudo-value. For a quadratic loss those are the slopes at that group's own means,
+// so the groups' estimates are unbiased and independent, and their spread shows the noise of both
+// batches. For any other, the jackknife removes the bias of order 1 / samples.
+#include <triad/estimators/loss.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+
+#include <fmt/format.h>
+
+#include <triad/core/error.hpp>
+#include <triad/core/moments.hpp>
+
+namespace triad {
+namespace detail {
+namespace {
+
+/// The loss, then its slope in each mean, then in each parameter.
+using Expansion = std::vector<double>;
+
+Expansion expand(const char* caller, const ErasedLoss& loss, const std::vector<double>& means,
+                 const std::vector<double>& parameters) {
+  Tape<double> tape;
+  tape.begin(means.size() + parameters.size());
+  const ScopedValue scope(current_tape<double>, &tape);
+  std::vector<Real> inputs;
+  inputs.reserve(tape.inputs());
+  for (const auto* const part : {&means, &parameters}) {
+    for (const double x : *part) {
+      const std::size_t i = inputs.size();
+      inputs.emplace_back(x, Taped<double>(irregular_speed(i, x), static_cast<Node>(i + 1)));
+    }
+  }
+  const std::span<const Real> all(inputs);
+  const Real result = loss(all.first(means.size()), all.subspan(means.size()));
+  const Taped<double> delta = delta_of(result);
+
+  if (!std::isfinite(value_of(result) + delta.tangent())) {
+    throw ProgramError(
+        fmt::format("{}: the loss is {} with a slope of {}, but both must be finite. If it takes "
+                    "the log of a mean, or divides by one, take more samples, so that no mean is 0",
+                    caller, value_of(result), delta.tangent()));
+  }
+
+  Expansion expansion(1 + tape.inputs(), value_of(result));
+  Adjoints<double> adjoints;
+  tape.gradient(delta.node(), delta.scale(), adjoints, &expansion[1]);
+  return expansion;
+}
+
+// A quadratic's third difference is 0, however far apart its points.
+void check_quadratic(const char* caller, const ErasedLoss& loss, const std::vector<double>& means,
+                     const std::vector<double>& parameters) {
+  const std::vector<Real> constants(parameters.begin(), parameters.end());
+  double difference = 0;
+  double size = 0;
+  for (const auto& [step, factor] : {std::pair(-3, 1), {-1, -3}, {1, 3}, {3, -1}}) {
+    std::vector<Real> point;
+    point.reserve(means.size());
+    for (const double mean : means)
+      point.emplace_back(mean + step * irregular_speed(point.size(), mean));
+    const double term = factor * value_of(loss(point, constants));
+    difference += term;
+    size += std::abs(term);
+  }
+  if (std::abs(difference) <= 1e-9 * size) return;
+  throw Refusal(
+      fmt::format("{}: the loss given to triad::quadratic is not quadratic in the means. Pass it "
+                  "as it is, for an estimate that is consistent only",
+                  caller));
+}
+
+std::vector<std::vector<double>> means_by_group(const char* caller, Differentiator& program,
+                                                std::size_t groups, std::int64_t samples) {
+  std::vector<std::vector<double>> means(groups);
+  for (std::vector<double>& group : means) {
+    const Estimates estimates = program.means(samples);
+    if (estimates.remarks.indexed) {
+      throw Refusal(
+          fmt::format("{}: a loss of means needs samples that are all alike, but the program reads "
+                      "rng.sample_index(). Draw the index from triad::DiscreteUniform",
+                      caller));
+    }
+    for (const Estimate& estimate : estimates.entries) group.push_back(estimate.value);
+    if (group.size() != means[0].size()) throw_uneven_results(means[0].size(), group.size());
+  }
+  return means;
+}
+
+}  // namespace
+
+GradientEstimate estimate_loss(const char* caller, Differentiator& program, const ErasedLoss& loss,
+                               const std::vector<double>& parameters, std::int64_t samples) {
+  check_range(caller, "samples", samples, 4, 1'000'000'000'000);
+  const auto groups = static_cast<std::size_t>(std::clamp<std::int64_t>(samples / 32, 2, 32));
+  const std::int64_t group_size = samples / static_cast<std::int64_t>(groups);
+  const auto count = static_cast<double>(groups);
+
+  const auto group_means = means_by_group(caller, program, groups, group_size);
+  const std::size_t results = group_means[0].size();
+  std::vector<double> means(results);
+  for (const auto& group : group_means) {
+    for (std::size_t i = 0; i < results; ++i) means[i] += group[i] / count;
+  }
+  const Expansion overall = expand(caller, loss, means, parameters);
+  if (loss.is_quadratic) check_quadratic(caller, loss, means, parameters);
+
+  // A row for the loss and for each parameter, with a column for each group.
+  std::vector<double> table((1 + parameters.size()) * groups);
+  std::vector<double> noise_of_slopes(parameters.size());
+  GradientEstimate estimate;
+  for (std::size_t g = 0; g < groups; ++g) {
+    std::vector<double> of_others(results);
+    for (std::size_t i = 0; i < results; ++i)
+      of_others[i] = means[i] + (means[i] - group_means[g][i]) / (count - 1);
+    Expansion pseudo = expand(caller, loss, of_others, parameters);
+    for (std::size_t k = 0; k < pseudo.size(); ++k)
+      pseudo[k] = overall[k] + (count - 1) * (overall[k] - pseudo[k]);
+
+    // A single result may have accumulated terms, which are not weighted inside the run.
+    const std::span<const double> weights = std::span(pseudo).subspan(1, results > 1 ? results : 0);
+    const double factor = results > 1 ? 1 : pseudo[1];
+    const bool biased = estimate.biased;
+    estimate = program.jacobian(group_size, weights).row(0);
+    estimate.biased |= biased;
+    table[g] = pseudo[0];
+    for (std::size_t j = 0; j < parameters.size(); ++j) {
+      table[(1 + j) * groups + g] = factor * estimate.gradient[j] + pseudo[1 + results + j];
+      noise_of_slopes[j] += std::pow(factor * estimate.standard_error[j], 2) / count;
+    }
+  }
+
+  const auto row = [&](std::size_t r) {
+    return Moments<1>::of<double>({&table[r * groups]}, groups);
+  };
+  estimate.samples = group_size * static_cast<std::int64_t>(groups);
+  estimate.value = row(0).mean(0);
+  estimate.value_standard_error = std::sqrt(row(0).variance(0) / count);
+  for (std::size_t j = 0; j < parameters.size(); ++j) {
+    const auto moments = row(1 + j);
+    // A few groups may agree by chance, but there is no less noise than the second batch's own.
+    const double variance = std::max(moments.variance(0), noise_of_slopes[j]) / count;
+    estimate.gradient[j] = moments.mean(0);
+    estimate.standard_error[j] = std::sqrt(variance);
+    estimate.variance[j] = variance * static_cast<double>(estimate.samples);
+  }
+  estimate.consistent_only = !loss.is_quadratic && !estimate.biased;
+  estimate.biased |= !loss.is_quadratic;
+  return estimate;
+}
+
+}  // namespace detail
+
+detail::ErasedLoss squared_error(std::vector<double> data, std::vector<double> weights) {
+  constexpr const char* name = "squared_error";
+  if (weights.empty()) weights.assign(data.size(), 1);
+  detail::require_size(name, "the number of weights", weights.size(), data.size());
+  for (std::size_t i = 0; i < data.size(); ++i) {
+    detail::finite(data[i], name, "a data point");
+    detail::non_negative(weights[i], name, "a weight");
+  }
+  return quadratic([data = std::move(data),
+                    weights = std::move(weights)](std::span<const Real> means) {
+    detail::require_size(name, "the number of the program's results", means.size(), data.size());
+    Real total = 0;
+    for (std::size_t i = 0; i < data.size(); ++i) total += weights[i] * pow(means[i] - data[i], 2);
+    return total;
+  });
+}
+
+}  // namespace triad

@@ -1,0 +1,34 @@
+#include "workshop.hpp"
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+
+namespace triad::detail {
+
+Plan Workshop::plan(const Job& job) {
+  Plan plan = run_pilots(job, for_pilots());
+  plan.slots = cheapest_slots(job, plan, for_pilots());
+  return plan;
+}
+
+Estimates Workshop::estimate(Job job, const Plan& plan, std::span<const KeptBaseline> kept) {
+  job.options.slots = plan.slots;
+  const auto make_worker = [&](std::size_t member) -> ChunkWorker {
+    return [&, sampler = std::make_shared<Sampler>(job, Purpose::estimate, spaces_[member])](
+               std::int64_t first, std::size_t count, Summaries& out) {
+      job.program.summarise(sampler->many(static_cast<std::uint64_t>(first), count, plan.use_lanes),
+                            job.options, out);
+    };
+  };
+  const std::int64_t chunk = chunk_size(job.options, plan.use_lanes ? job.lane_kind().lanes : 1,
+                                        plan.steps_per_sample, plan.entries);
+  Estimates estimates = estimate_in_chunks(job.options, chunk, team_, make_worker, kept);
+  for (Estimate& each : estimates.entries) {
+    each.used_lanes = plan.use_lanes;
+    each.slots = job.uses_triples() ? plan.slots : 0;
+  }
+  return estimates;
+}
+
+}  // namespace triad::detail

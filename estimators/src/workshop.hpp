@@ -1,0 +1,32 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include <triad/core/parallel.hpp>
+#include <triad/estimators/summary.hpp>
+
+#include "job.hpp"
+#include "pilot.hpp"
+#include "sampler.hpp"
+
+namespace triad::detail {
+
+/// The threads and runners for jobs of one program and method.
+class Workshop {
+ public:
+  explicit Workshop(int threads) : team_(threads), spaces_(team_.size()) {}
+
+  [[nodiscard]] Workspace& for_pilots() { return spaces_[0]; }
+
+  /// Runs the pilots, and makes their choices.
+  Plan plan(const Job& job);
+
+  Estimates estimate(Job job, const Plan& plan, std::span<const KeptBaseline> kept = {});
+
+ private:
+  ThreadTeam team_;
+  std::vector<Workspace> spaces_;
+};
+
+}  // namespace triad::detail
