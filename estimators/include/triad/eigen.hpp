@@ -1,25 +1,15 @@
 // Lets Eigen's matrices hold Triad's numbers, and mix them with matrices of doubles.
 #pragma once
 
-#include <Eigen/Core>
-
+// Before Eigen, so that it silences GCC's warnings about the intrinsics that both use.
 #include <triad/triad.hpp>
 
-template <class Value, class Delta, class Jumps>
-struct Eigen::NumTraits<triad::StochasticTriple<Value, Delta, Jumps>>
-    : GenericNumTraits<triad::StochasticTriple<Value, Delta, Jumps>> {
-  static double dummy_precision() { return NumTraits<double>::dummy_precision(); }
-  static int digits10() { return NumTraits<double>::digits10(); }
-};
-
-template <class Value, class Delta, class Jumps, class Operation>
-struct Eigen::ScalarBinaryOpTraits<triad::StochasticTriple<Value, Delta, Jumps>, double,
-                                   Operation> {
-  using ReturnType = triad::StochasticTriple<Value, Delta, Jumps>;
-};
-
-template <class Value, class Delta, class Jumps, class Operation>
-struct Eigen::ScalarBinaryOpTraits<double, triad::StochasticTriple<Value, Delta, Jumps>,
-                                   Operation> {
-  using ReturnType = triad::StochasticTriple<Value, Delta, Jumps>;
-};
+#include <triad/eigen/ldlt.hpp>
+#include <triad/eigen/llt.hpp>
+#include <triad/eigen/lu.hpp>
+#include <triad/eigen/normalized.hpp>
+#include <triad/eigen/products.hpp>
+#include <triad/eigen/scalar.hpp>
+#include <triad/eigen/storage.hpp>
+#include <triad/eigen/triangular_solve.hpp>
+#include <triad/eigen/unsupported.hpp>
