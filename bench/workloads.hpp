@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <vector>
 
 #include <triad/triad.hpp>
 
@@ -79,6 +80,22 @@ inline constexpr auto ingarch = [](auto rate, auto& rng) {
   for (int i = 0; i < 20; ++i) rate = 0.5 + 0.4 * rng.sample(triad::Poisson(rate)) + 0.5 * rate;
   return rate * rate;
 };
+
+/// Each parameter is the probability of its own coin.
+inline constexpr auto wide = [](auto p, auto& rng) {
+  triad::number_t<decltype(rng)> sum = 0;
+  const auto size = static_cast<double>(p.size());
+  for (std::size_t i = 0; i < p.size(); ++i)
+    sum += static_cast<double>(i + 1) / size * rng.sample(triad::Bernoulli(p[i]));
+  return (sum - 20) * (sum - 20);
+};
+
+inline std::vector<double> wide_probabilities(std::size_t count) {
+  std::vector<double> p(count);
+  for (std::size_t i = 0; i < count; ++i)
+    p[i] = 0.2 + 0.6 * static_cast<double>(i) / static_cast<double>(count - 1);
+  return p;
+}
 
 /// A generic program as an ordinary function on triad::Real.
 template <class Program>

@@ -11,3 +11,9 @@ set_tests_properties(demo_flags PROPERTIES PASS_REGULAR_EXPRESSION "exact +7\\.5
 add_test(NAME demo_bad_parameter COMMAND demo --parameter 2)
 set_tests_properties(demo_bad_parameter PROPERTIES
                      PASS_REGULAR_EXPRESSION "Bernoulli: p is 1\\.99, but must be in")
+
+# Each checks its own answer.
+foreach(example autoencoder closest_poisson influenza)
+  triad_program(${example} ${example}.cpp)
+  add_test(NAME ${example} COMMAND ${example})
+endforeach()

@@ -15,20 +15,25 @@ function(triad_test name)
 endfunction()
 
 triad_test(core core/moments.cpp core/pack.cpp core/parallel.cpp core/random_stream.cpp)
-triad_test(ad ad/math.cpp ad/number.cpp ad/reservoir.cpp)
+triad_test(ad ad/math.cpp ad/number.cpp ad/reductions.cpp ad/reservoir.cpp)
 triad_test(distributions distributions/edge_cases.cpp distributions/inversion.cpp
            distributions/kernels.cpp distributions/parameters.cpp distributions/user_defined.cpp)
 triad_test(conformance distributions/conformance.cpp distributions/reference.cpp
            distributions/continuous_rows.cpp distributions/discrete_rows.cpp
            distributions/gamma_rows.cpp)
 triad_test(exact exact/exact.cpp exact/multiprecision.cpp exact/proof.cpp)
-triad_test(expectation expectation/eigen.cpp expectation/expectations.cpp)
+triad_test(expectation expectation/eigen.cpp expectation/expectations.cpp
+           expectation/many_parameters.cpp)
 target_link_libraries(test_expectation PRIVATE Eigen3::Eigen)
 triad_test(estimators estimators/comparison.cpp estimators/control_flow.cpp estimators/errors.cpp
-           estimators/lanes.cpp estimators/long_runs.cpp estimators/many_parameters.cpp
-           estimators/methods.cpp
+           estimators/lanes.cpp estimators/long_runs.cpp estimators/methods.cpp
            estimators/propagate.cpp estimators/real_programs.cpp estimators/separate_model.cpp
            estimators/streams.cpp estimators/thresholds.cpp)
+triad_test(gradients gradients/estimator.cpp gradients/hessian.cpp gradients/interface.cpp
+           gradients/loss.cpp gradients/recording.cpp)
+triad_test(fit fit/convergence.cpp fit/interface.cpp)
+triad_test(eigen eigen/lanes.cpp eigen/products.cpp eigen/solves.cpp)
+target_link_libraries(test_eigen PRIVATE Eigen3::Eigen)
 triad_test(random_programs estimators/random_programs.cpp)
 triad_test(memory estimators/memory.cpp)
 

@@ -15,7 +15,7 @@ double log_gamma(double x) noexcept {
 double digamma(double x) noexcept { return boost::math::digamma(x, QuietPolicy{}); }
 
 double trigamma(double x) noexcept {
-  if (std::isnan(x) || (x <= 0 && x == std::floor(x))) return outside_domain;
+  if (std::isnan(x) || (x <= 0 && x == std::floor(x))) return std::nan("");
   return boost::math::trigamma(x, QuietPolicy{});
 }
 

@@ -114,6 +114,27 @@ class Differentiator::State {
     return job;
   }
 
+  [[nodiscard]] std::vector<double> first_probe() const {
+    std::vector<double> probe(parameters_.size());
+    for (std::size_t i = 0; i < probe.size(); ++i) probe[i] = irregular_speed(i, parameters_[i]);
+    return probe;
+  }
+
+  // The parameters move even in this first run, so that a number kept from it is noticed.
+  std::size_t count_results(Job job) {
+    const Line line = Line::probing(parameters_, first_probe());
+    job.move_to(line);
+    std::size_t results = 1;
+    try {
+      call_on_large_stack([&] {
+        results = Sampler(job, Purpose::pilot, workshop_->for_pilots()).one(0).results();
+      });
+    } catch (const Refusal&) {
+      // The pilots meet it again, and find the parameter at fault.
+    }
+    return results;
+  }
+
   // A tape takes about as long as two more runs, and jumps that share slots are noisier.
   void choose_mode(Job job) {
     constexpr std::size_t most_one_by_one = 3;
@@ -125,11 +146,7 @@ class Differentiator::State {
         (mode == Mode::automatic && inputs <= most_one_by_one))
       mode = Mode::one_by_one;
     if (mode != Mode::one_by_one) {
-      const Line still(parameters_, std::vector<double>(inputs), 0);
-      job.move_to(still);
-      call_on_large_stack([&] {
-        results_ = Sampler(job, Purpose::pilot, workshop_->for_pilots()).one(0).results();
-      });
+      results_ = count_results(job);
       if (results_ * inputs > most_recorded_entries && mode != Mode::automatic) {
         Requirement{caller_, "the size of the Jacobian",
                     "at most 2^21 unless the mode is left out or one_by_one"}(
@@ -151,8 +168,7 @@ class Differentiator::State {
     Sharing planned;
     try {
       if (!sharing_) {
-        for (const double parameter : parameters_)
-          planned.probe.push_back(irregular_speed(planned.probe.size(), parameter));
+        planned.probe = first_probe();
         plan_sharing(job, parameters_, *workshop_, planned);
         sharing_ = planned;
       }

@@ -19,51 +19,28 @@ namespace triad {
 namespace detail {
 namespace {
 
-/// The loss, then its slope in each mean, then in each parameter.
-using Expansion = std::vector<double>;
-
-Expansion expand(const char* caller, const ErasedLoss& loss, const std::vector<double>& means,
-                 const std::vector<double>& parameters) {
-  Tape<double> tape;
-  tape.begin(means.size() + parameters.size());
-  const ScopedValue scope(current_tape<double>, &tape);
-  std::vector<Real> inputs;
-  inputs.reserve(tape.inputs());
-  for (const auto* const part : {&means, &parameters}) {
-    for (const double x : *part) {
-      const std::size_t i = inputs.size();
-      inputs.emplace_back(x, Taped<double>(irregular_speed(i, x), static_cast<Node>(i + 1)));
-    }
-  }
-  const std::span<const Real> all(inputs);
-  const Real result = loss(all.first(means.size()), all.subspan(means.size()));
-  const Taped<double> delta = delta_of(result);
-
-  if (!std::isfinite(value_of(result) + delta.tangent())) {
-    throw ProgramError(
-        fmt::format("{}: the loss is {} with a slope of {}, but both must be finite. If it takes "
-                    "the log of a mean, or divides by one, take more samples, so that no mean is 0",
-                    caller, value_of(result), delta.tangent()));
-  }
-
-  Expansion expansion(1 + tape.inputs(), value_of(result));
-  Adjoints<double> adjoints;
-  tape.gradient(delta.node(), delta.scale(), adjoints, &expansion[1]);
-  return expansion;
+Expansion finite_expansion(const char* caller, const ErasedLoss& loss,
+                           const std::vector<double>& means,
+                           const std::vector<double>& parameters) {
+  Expansion expansion = loss.expand(means, parameters);
+  if (std::isfinite(expansion[0] + expansion[1])) return expansion;
+  throw ProgramError(
+      fmt::format("{}: the loss is {}, but it and its slopes must be finite. If it takes the log "
+                  "of a mean, or divides by one, take more samples, so that no mean is 0",
+                  caller, expansion[0]));
 }
 
 // A quadratic's third difference is 0, however far apart its points.
 void check_quadratic(const char* caller, const ErasedLoss& loss, const std::vector<double>& means,
                      const std::vector<double>& parameters) {
-  const std::vector<Real> constants(parameters.begin(), parameters.end());
   double difference = 0;
   double size = 0;
   for (const auto& [step, factor] : {std::pair(-3, 1), {-1, -3}, {1, 3}, {3, -1}}) {
-    std::vector<Real> point;
+    std::vector<double> point;
     point.reserve(means.size());
     for (const double mean : means)
       point.emplace_back(mean + step * irregular_speed(point.size(), mean));
-    const double term = factor * value_of(loss(point, constants));
+    const double term = factor * loss.expand(point, parameters)[0];
     difference += term;
     size += std::abs(term);
   }
@@ -106,7 +83,7 @@ GradientEstimate estimate_loss(const char* caller, Differentiator& program, cons
   for (const auto& group : group_means) {
     for (std::size_t i = 0; i < results; ++i) means[i] += group[i] / count;
   }
-  const Expansion overall = expand(caller, loss, means, parameters);
+  const Expansion overall = finite_expansion(caller, loss, means, parameters);
   if (loss.is_quadratic) check_quadratic(caller, loss, means, parameters);
 
   // A row for the loss and for each parameter, with a column for each group.
@@ -117,7 +94,7 @@ GradientEstimate estimate_loss(const char* caller, Differentiator& program, cons
     std::vector<double> of_others(results);
     for (std::size_t i = 0; i < results; ++i)
       of_others[i] = means[i] + (means[i] - group_means[g][i]) / (count - 1);
-    Expansion pseudo = expand(caller, loss, of_others, parameters);
+    Expansion pseudo = finite_expansion(caller, loss, of_others, parameters);
     for (std::size_t k = 0; k < pseudo.size(); ++k)
       pseudo[k] = overall[k] + (count - 1) * (overall[k] - pseudo[k]);
 
@@ -163,13 +140,18 @@ detail::ErasedLoss squared_error(std::vector<double> data, std::vector<double> w
     detail::finite(data[i], name, "a data point");
     detail::non_negative(weights[i], name, "a weight");
   }
-  return quadratic([data = std::move(data),
-                    weights = std::move(weights)](std::span<const Real> means) {
+  const auto expand = [data = std::move(data), weights = std::move(weights)](
+                          const std::vector<double>& means, const std::vector<double>& parameters) {
     detail::require_size(name, "the number of the program's results", means.size(), data.size());
-    Real total = 0;
-    for (std::size_t i = 0; i < data.size(); ++i) total += weights[i] * pow(means[i] - data[i], 2);
-    return total;
-  });
+    detail::Expansion expansion(1 + means.size() + parameters.size());
+    for (std::size_t i = 0; i < data.size(); ++i) {
+      const double miss = means[i] - data[i];
+      expansion[0] += weights[i] * miss * miss;
+      expansion[1 + i] = 2 * weights[i] * miss;
+    }
+    return expansion;
+  };
+  return {expand, true};
 }
 
 }  // namespace triad

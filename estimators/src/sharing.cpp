@@ -53,7 +53,8 @@ bool balance(const Job& job, const Plan& plan, Workspace& workspace, std::vector
   double moving = 0;
   for (std::size_t i = 0; i < probe.size(); ++i) {
     if (counts[i] == 0) continue;
-    logs[i] = logs[i] / counts[i] + std::log(probe[i] * counts[i] / sums);
+    // The probe's irregular factors must stay, or the weight of p[0] - p[1] would cancel.
+    logs[i] = logs[i] / counts[i] + std::log(probe[i] / irregular_speed(i, 0) * counts[i] / sums);
     typical += (logs[i] - typical) / ++moving;
   }
   for (std::size_t i = 0; i < probe.size(); ++i) {

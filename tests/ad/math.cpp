@@ -1,5 +1,7 @@
 // Puts each function through every number type, against the same function on long double.
+#include <array>
 #include <cmath>
+#include <optional>
 #include <vector>
 
 #include "checks.hpp"
@@ -38,14 +40,51 @@ Results run_on(const F& f, double x, double jumped_x) {
           result.value() + (result.jumps().empty() ? 0 : result.jumps()[0].size)};
 }
 
+/// The slope from a backward sweep, with the argument made from two inputs so that it is recorded.
 template <class F>
-void check_rule(const char* name, const F& f, double x, double jumped_x) {
+double slope_from_tape(const F& f, double x) {
+  triad::detail::Tape<double> tape;
+  tape.begin(2);
+  const triad::detail::ScopedValue scope(triad::detail::current_tape<double>, &tape);
+  const auto delta = parts(static_cast<const triad::Real&>(
+                               f(triad::Real(x, {1.0, 1}) + triad::Real(0.0, {0.5, 2}))))
+                         .delta;
+  triad::detail::Adjoints<double> adjoints;
+  std::array<double, 2> gradient{};
+  tape.gradient(delta.node(), delta.scale(), adjoints, gradient.data());
+  return gradient[1];
+}
+
+/// Empty if it is refused.
+template <class F>
+std::optional<double> second_slope(const F& f, double x) {
+  triad::detail::RunState state;
+  state.begin(1000);
+  const triad::detail::ScopedValue scope(triad::detail::current_run, &state);
+  try {
+    const triad::detail::Twice<double> y = f(triad::detail::Twice<double>(x, {2.0, 0.5, 0.0}));
+    return parts(y).delta.cross;
+  } catch (const triad::Refusal&) {
+    return std::nullopt;
+  }
+}
+
+template <class F>
+void check_rule(const char* name, const F& f, double x, double jumped_x, bool twice) {
   CAPTURE(name, x);
   const auto precise = [&](long double at) { return static_cast<long double>(f(at)); };
   const long double h = 1e-4L;
   const auto slope = static_cast<double>(
       (8 * (precise(x + h) - precise(x - h)) - (precise(x + 2 * h) - precise(x - 2 * h))) /
       (12 * h));
+  check_close(slope_from_tape(f, x), slope, 1e-8);
+  const std::optional<double> second = second_slope(f, x);
+  CHECK(second.has_value() == twice);
+  if (second) {
+    check_close(*second,
+                static_cast<double>((precise(x + h) - 2 * precise(x) + precise(x - h)) / (h * h)),
+                1e-6);
+  }
   for (const Results& results :
        {run_on<triad::Real>(f, x, jumped_x), run_on<Scalar<triad::AllJumps>>(f, x, jumped_x),
         run_on<InLanes<triad::Pruned<1>>>(f, x, jumped_x)}) {
@@ -58,14 +97,18 @@ void check_rule(const char* name, const F& f, double x, double jumped_x) {
 }  // namespace
 
 // The using-directive finds the long double overloads; ADL finds Triad's.
-#define RULE(expression, at, jumped) \
-  check_rule(                        \
-      #expression,                   \
-      [](const auto& x) {            \
-        using namespace std;         \
-        return expression;           \
-      },                             \
-      at, jumped)
+#define RULE_OF_ORDER(twice, expression, at, jumped) \
+  check_rule(                                        \
+      #expression,                                   \
+      [](const auto& x) {                            \
+        using namespace std;                         \
+        return expression;                           \
+      },                                             \
+      at, jumped, twice)
+#define RULE(...) RULE_OF_ORDER(true, __VA_ARGS__)
+
+// Its second derivative must be refused.
+#define FIRST_ORDER_RULE(...) RULE_OF_ORDER(false, __VA_ARGS__)
 
 TEST_CASE("arithmetic") {
   RULE((x + 2) * (3U - x) / (x * x + 1.5F) - (+x) + 2L / -x, 0.7, 1.9);
@@ -111,16 +154,20 @@ TEST_CASE("functions with steps") {
 }
 
 TEST_CASE("special functions") {
-  RULE(cyl_bessel_j(0, x) + 2 * cyl_bessel_j(0.3, x) + 3 * cyl_neumann(0.3, x) + cyl_neumann(2, x),
-       1.3, 4);
-  RULE(cyl_bessel_i(0, x) + 2 * cyl_bessel_i(0.3, x) + 3 * cyl_bessel_k(0.3, x), 1.3, 4);
-  RULE(sph_bessel(0, x) + 2 * sph_bessel(2, x) + 3 * sph_neumann(1, x), 1.3, 4);
-  RULE(hermite(4, x) + laguerre(3, x) + 2 * assoc_laguerre(3, 2, x), 1.3, 4);
-  RULE(legendre(5, x) + legendre(4, x) + 2 * assoc_legendre(4, 1, x), 0.3, -0.8);
-  RULE(sph_legendre(3, 0, x) + 2 * sph_legendre(3, 2, x) + sph_legendre(1, 1, x), 0.7, 2);
-  RULE(beta(x, 2 * x) + expint(x) + riemann_zeta(x), 1.6, 4);
-  RULE(ellint_1(x, 2 * x) + 2 * ellint_2(x, 3 * x) + 3 * ellint_3(x, x / 2, x), 0.6, 0.2);
-  RULE(comp_ellint_1(x) + 2 * comp_ellint_2(x) + 3 * comp_ellint_3(x, x / 2), 0.6, 0.2);
+  FIRST_ORDER_RULE(
+      cyl_bessel_j(0, x) + 2 * cyl_bessel_j(0.3, x) + 3 * cyl_neumann(0.3, x) + cyl_neumann(2, x),
+      1.3, 4);
+  FIRST_ORDER_RULE(cyl_bessel_i(0, x) + 2 * cyl_bessel_i(0.3, x) + 3 * cyl_bessel_k(0.3, x), 1.3,
+                   4);
+  FIRST_ORDER_RULE(sph_bessel(0, x) + 2 * sph_bessel(2, x) + 3 * sph_neumann(1, x), 1.3, 4);
+  FIRST_ORDER_RULE(hermite(4, x) + laguerre(3, x) + 2 * assoc_laguerre(3, 2, x), 1.3, 4);
+  FIRST_ORDER_RULE(legendre(5, x) + legendre(4, x) + 2 * assoc_legendre(4, 1, x), 0.3, -0.8);
+  FIRST_ORDER_RULE(sph_legendre(3, 0, x) + 2 * sph_legendre(3, 2, x) + sph_legendre(1, 1, x), 0.7,
+                   2);
+  FIRST_ORDER_RULE(beta(x, 2 * x) + expint(x) + riemann_zeta(x), 1.6, 4);
+  FIRST_ORDER_RULE(ellint_1(x, 2 * x) + 2 * ellint_2(x, 3 * x) + 3 * ellint_3(x, x / 2, x), 0.6,
+                   0.2);
+  FIRST_ORDER_RULE(comp_ellint_1(x) + 2 * comp_ellint_2(x) + 3 * comp_ellint_3(x, x / 2), 0.6, 0.2);
 }
 
 TEST_CASE("functions that return through a pointer, or an integer") {

@@ -156,6 +156,20 @@ void check_derivative(const Row& row, const Trial& trial,
   }
 }
 
+// One draw has too few jumps to prune, so the modes give the same samples.
+void check_reverse_mode(const Row& row) {
+  for (const Method method : {Method::triples, Method::reinforce}) {
+    const auto gradient = [&](triad::Mode mode) {
+      return row.gradient(values_of(row),
+                          {.samples = 500, .seed = 1, .method = method, .mode = mode});
+    };
+    const auto reverse = gradient(triad::Mode::reverse);
+    const auto one_by_one = gradient(triad::Mode::one_by_one);
+    for (std::size_t i = 0; i < row.parameters.size(); ++i)
+      check_close(reverse.gradient[i], one_by_one.gradient[i], 1e-9);
+  }
+}
+
 }  // namespace
 
 void check(const Row& row) {
@@ -163,6 +177,7 @@ void check(const Row& row) {
   check_fit(row, draws);
   check_formulas(row, draws);
   check_bad_parameters(row);
+  check_reverse_mode(row);
   const auto black_box = row.reinforce(values_of(row), {.samples = 200'000, .seed = 2});
   for (std::size_t parameter = 0; parameter < row.parameters.size(); ++parameter) {
     for (const bool jumps : {false, true}) {

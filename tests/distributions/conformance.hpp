@@ -54,6 +54,8 @@ struct Row {
   std::function<triad::Estimate(const Trial&, double p, const triad::Options&)> estimate = {};
   std::function<triad::JacobianEstimate(const std::vector<double>&, const triad::Options&)>
       reinforce = {};
+  std::function<triad::GradientEstimate(const std::vector<double>&, const triad::Options&)>
+      gradient = {};
 };
 
 void check(const Row& row);
@@ -108,6 +110,18 @@ void enrol(Row row, const Make& make) {
       return make(theta);
     };
     return triad::Reinforce(f, make_smooth, options).jacobian(at);
+  };
+  row.gradient = [&](const std::vector<double>& at, const triad::Options& options) {
+    const auto program = [&](Reals p, triad::Rng& rng) {
+      std::vector<triad::Real> theta(p.begin(), p.end());
+      for (std::size_t i = 0; i < theta.size(); ++i) {
+        const Role role = row.parameters[i].role;
+        if (role == Role::whole || (role == Role::edge && options.method != triad::Method::triples))
+          theta[i] = at[i];
+      }
+      return cos(component(rng.sample(make(theta))));
+    };
+    return triad::gradient_estimate(program, at, options);
   };
   check(row);
 }

@@ -12,8 +12,6 @@ using triad::Method;
 using triad::Real;
 using triad::Rng;
 
-#define PROGRAM(expression) [](Real p, Rng& rng) -> Real { return expression; }
-
 namespace {
 
 constexpr double infinity = std::numeric_limits<double>::infinity();

@@ -12,8 +12,6 @@ using triad::Real;
 using triad::Refusal;
 using triad::Rng;
 
-#define PROGRAM(expression) [](Real p, Rng& rng) -> Real { return expression; }
-
 namespace {
 
 // Its mean square is 2 · scale².

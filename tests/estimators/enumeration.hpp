@@ -19,11 +19,18 @@ class Enumeration {
 
   /// Empty if the program has too many paths.
   static std::optional<double> derivative(const Block& program, double p) {
+    return derivative(program, {p, p, p, p}, {1, 1, 1, 1});
+  }
+
+  static std::optional<double> derivative(const Block& program, const Parameters<double>& point,
+                                          const Parameters<double>& direction) {
     constexpr double step = 1e-30;
+    Parameters<Weight> p;
+    for (std::size_t i = 0; i < p.size(); ++i) p[i] = {point[i], step * direction[i]};
     Enumeration machine;
     Weight mean = 0;
     for (int paths = 0; paths < 20'000; ++paths) {
-      const Weight result = Interpreter(machine, Weight(p, step)).run(program);
+      const Weight result = Interpreter(machine, p).run(program);
       mean += machine.probability_ * (result + machine.accumulated_);
       if (!machine.next_path()) return mean.imag() / step;
     }

@@ -36,6 +36,12 @@ enum class Op {
 /// Registers hold whole numbers, so comparing them needs no boundary term.
 inline constexpr std::size_t register_count = 3;
 
+/// Statements take turns among the parameters, which may all be one p.
+inline constexpr std::size_t parameter_count = 4;
+
+template <class T>
+using Parameters = std::array<T, parameter_count>;
+
 struct Statement {
   Op op = Op::add;
   std::size_t target = 0;
@@ -94,7 +100,7 @@ class Interpreter {
   using Count = typename Machine::Count;
   using Weight = typename Machine::Weight;
 
-  Interpreter(Machine& machine, const Weight& p) : machine_(machine), p_(p) {}
+  Interpreter(Machine& machine, const Parameters<Weight>& p) : machine_(machine), p_(p) {}
 
   Weight run(const Block& program) {
     State state;
@@ -109,19 +115,23 @@ class Interpreter {
     Weight score = 0.0;
   };
 
+  [[nodiscard]] const Weight& p(const Statement& s, std::size_t shift = 0) const {
+    return p_[(s.target + s.a + shift) % parameter_count];
+  }
+
   /// In [0, 1] for p in [0, 1], and reaching the ends.
   [[nodiscard]] Weight chance(const Statement& s, const State& state) const {
     Count level =
         machine_.select(state.registers[s.a] > state.registers[s.b], Count(0.9), Count(0.3));
     switch (s.variant % 5) {
       case 0:
-        return p_;
+        return p(s);
       case 1:
-        return 1.0 - p_ * p_;
+        return 1.0 - p(s) * p(s, 1);
       case 2:
-        return p_ * level;
+        return p(s) * level;
       case 3:
-        return 0.5 * (level + p_ * (1.0 - level));
+        return 0.5 * (level + p(s) * (1.0 - level));
       default:
         return level;
     }
@@ -154,7 +164,8 @@ class Interpreter {
         target = machine_.binomial(stream, small(b), chance(s, state));
         break;
       case Op::categorical:
-        target = machine_.categorical(stream, {chance(s, state), Weight(small(a)), 1.0 - p_ / 2.0});
+        target =
+            machine_.categorical(stream, {chance(s, state), Weight(small(a)), 1.0 - p(s, 2) / 2.0});
         break;
       case Op::add:
         target = s.variant % 2 == 0 ? a + b : a - b;
@@ -172,10 +183,10 @@ class Interpreter {
         target = machine_.at(r, small(a));
         break;
       case Op::score:
-        state.score = state.score + p_ * a * b;
+        state.score = state.score + p(s) * a * b;
         break;
       case Op::accumulate:
-        machine_.accumulate(a + p_ * b);
+        machine_.accumulate(a + p(s) * b);
         break;
       case Op::branch:
         return execute(a > b ? s.body : s.otherwise, state);
@@ -217,7 +228,7 @@ class Interpreter {
   }
 
   Machine& machine_;
-  Weight p_;
+  Parameters<Weight> p_;
 };
 
 }  // namespace random_program

@@ -45,9 +45,37 @@ struct Interpreted {
   template <class Rng>
   auto operator()(auto p, Rng& rng) const {
     TriadMachine<Rng> machine{rng};
-    return random_program::Interpreter(machine, p).run(block);
+    return random_program::Interpreter(machine, {p, p, p, p}).run(block);
   }
 };
+
+struct InterpretedWithSeveral {
+  const Block& block;
+
+  template <class Number, class Rng>
+  auto operator()(std::span<const Number> p, Rng& rng) const {
+    TriadMachine<Rng> machine{rng};
+    return random_program::Interpreter(machine, {p[0], p[1], p[2], p[3]}).run(block);
+  }
+};
+
+/// Calls f(block) for the first `count` programs that can be enumerated.
+void for_each_program(int count, std::uint64_t first_seed, const auto& f) {
+  for (std::uint64_t seed = first_seed; count > 0; ++seed) {
+    const Block block = random_program::Generator(seed, seed % 3 != 0).program();
+    if (!random_program::Enumeration::derivative(block, 0.5)) continue;
+    --count;
+    CAPTURE(seed);
+    f(block);
+  }
+}
+
+double exact_slope(const Block& block, const random_program::Parameters<double>& point,
+                   std::size_t axis) {
+  random_program::Parameters<double> direction{};
+  direction[axis] = 1;
+  return random_program::Enumeration::derivative(block, point, direction).value();
+}
 
 template <class T, std::size_t N>
 T pick(const std::array<T, N>& choices, std::mt19937_64& engine) {
@@ -69,18 +97,19 @@ triad::Options random_options(std::mt19937_64& engine) {
 /// The z-scores together must look standard normal, which a bias too small for any one would spoil.
 class Scores {
  public:
-  void add(const triad::Estimate& estimate, double exact) {
+  void add(const triad::Estimate& estimate, double exact, bool counts = true) {
     check_unbiased(estimate, exact, 0.1 * std::abs(exact) + 0.5);
+    if (!counts) return;
     in_lanes_ += estimate.used_lanes ? 1 : 0;
     if (estimate.standard_error < 1e-9) return;
     sum_of_squares_ += std::pow((estimate.derivative - exact) / estimate.standard_error, 2);
     ++count_;
   }
 
-  void check() const {
+  void check(int least, int least_in_lanes) const {
     CAPTURE(count_, in_lanes_, sum_of_squares_ / count_);
-    CHECK(count_ > 1000);
-    CHECK(in_lanes_ > 250);
+    CHECK(count_ > least);
+    CHECK(in_lanes_ > least_in_lanes);
     CHECK(std::abs(sum_of_squares_ / count_ - 1) < allowed_errors * std::sqrt(2.0 / count_));
   }
 
@@ -96,16 +125,13 @@ TEST_CASE("random programs match exact enumeration") {
   Scores scores;
   std::mt19937_64 engine(1);
   int programs = 0;
-  for (std::uint64_t seed = 0; programs < 300; ++seed) {
-    const Block block = random_program::Generator(seed, seed % 3 != 0).program();
-    if (!random_program::Enumeration::derivative(block, 0.5)) continue;
+  for_each_program(300, 0, [&](const Block& block) {
     ++programs;
     const Interpreted program{block};
     for (const double p : {0.0, 0.3, 0.65, 1.0}) {
       const double exact = random_program::Enumeration::derivative(block, p).value();
       const triad::Options options = random_options(engine);
-      CAPTURE(seed, p, options.slots, options.replays, options.pruning, options.lanes,
-              options.history);
+      CAPTURE(p, options.slots, options.replays, options.pruning, options.lanes, options.history);
       scores.add(triad::derivative_estimate(program, p, options), exact);
       if (p == 0.3 && programs % 3 == 0)
         scores.add(triad::derivative_estimate<triad::AllJumps>(program, p, random_options(engine)),
@@ -118,6 +144,69 @@ TEST_CASE("random programs match exact enumeration") {
             exact);
       }
     }
-  }
-  scores.check();
+  });
+  scores.check(1000, 250);
+}
+
+// One component of each gradient counts towards the scores, since the others are not independent.
+TEST_CASE("recorded gradients of random programs match exact enumeration") {
+  Scores scores;
+  std::mt19937_64 engine(2);
+  for_each_program(200, 1000, [&](const Block& block) {
+    for (const triad::Mode mode :
+         {triad::Mode::reverse, triad::Mode::reverse, triad::Mode::forward}) {
+      triad::Options options = random_options(engine);
+      options.mode = mode;
+      const bool scored = engine() % 5 == 0;
+      if (scored)
+        options = {.samples = 20'000,
+                   .seed = options.seed,
+                   .method = triad::Method::reinforce,
+                   .mode = mode};
+      random_program::Parameters<double> point{};
+      for (double& p : point)
+        p = scored ? pick(std::array{0.3, 0.65}, engine)
+                   : pick(std::array{0.0, 0.3, 0.3, 0.65, 0.65, 1.0}, engine);
+      CAPTURE(point, mode, options.method, options.slots, options.replays, options.pruning,
+              options.lanes, options.history);
+
+      const auto estimate = triad::gradient_estimate(InterpretedWithSeveral{block},
+                                                     {point.begin(), point.end()}, options);
+      REQUIRE(estimate.mode == mode);
+      const std::size_t counted = engine() % point.size();
+      for (std::size_t i = 0; i < point.size(); ++i) {
+        scores.add({.derivative = estimate.gradient[i],
+                    .standard_error = estimate.standard_error[i],
+                    .used_lanes = estimate.used_lanes},
+                   exact_slope(block, point, i), i == counted);
+      }
+    }
+  });
+  scores.check(400, 100);
+}
+
+TEST_CASE("Hessians of random programs match differences of exact gradients") {
+  std::mt19937_64 engine(3);
+  const random_program::Parameters<double> point{0.3, 0.65, 0.5, 0.4};
+  for_each_program(40, 2000, [&](const Block& block) {
+    const auto estimate = triad::hessian_estimate(
+        InterpretedWithSeveral{block}, {point.begin(), point.end()},
+        {.samples = 20'000, .seed = static_cast<std::int64_t>(engine() >> 1U)});
+    constexpr double h = 1e-5;
+    for (std::size_t i = 0; i < point.size(); ++i) {
+      auto above = point;
+      auto below = point;
+      above[i] += h;
+      below[i] -= h;
+      for (std::size_t j = 0; j <= i; ++j) {
+        const double exact =
+            (exact_slope(block, above, j) - exact_slope(block, below, j)) / (2 * h);
+        CAPTURE(i, j);
+        // The differences are good to about 1e-8.
+        check_unbiased({.derivative = estimate.hessian[i][j],
+                        .standard_error = estimate.standard_error[i][j] + 1e-8},
+                       exact, 0.1 * std::abs(exact) + 1.5);
+      }
+    }
+  });
 }

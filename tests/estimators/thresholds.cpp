@@ -28,8 +28,6 @@ Real sign_of(const Real& x) { return x / abs(x); }
 
 }  // namespace
 
-#define PROGRAM(expression) \
-  []([[maybe_unused]] Real p, [[maybe_unused]] Rng& rng) -> Real { return expression; }
 #define REFUSED(expression, ...)                     \
   do {                                               \
     INFO(#expression);                               \

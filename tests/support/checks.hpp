@@ -4,8 +4,10 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <triad/triad.hpp>
 
@@ -32,6 +34,13 @@ inline void check_unbiased(const triad::GradientEstimate& estimate, std::size_t 
                  exact, largest_error);
 }
 
+inline void check_unbiased(const triad::GradientEstimate& estimate,
+                           const std::vector<double>& exact, double largest_error) {
+  REQUIRE(estimate.gradient.size() == exact.size());
+  for (std::size_t i = 0; i < exact.size(); ++i)
+    check_unbiased(estimate, i, exact[i], largest_error);
+}
+
 inline void check_close(double actual, double expected, double tolerance = 1e-12) {
   CAPTURE(actual, expected, tolerance);
   CHECK(std::abs(actual - expected) <= tolerance * (1 + std::abs(expected)));
@@ -52,6 +61,20 @@ void check_throws(const F& f, std::string_view words) {
 
 /// Programs on triad::Real are compiled once, where generic ones are compiled for four types.
 using RealProgram = triad::Real (*)(triad::Real, triad::Rng&);
+
+#define PROGRAM(...)                                                                    \
+  []([[maybe_unused]] triad::Real p, [[maybe_unused]] triad::Rng& rng) -> triad::Real { \
+    return __VA_ARGS__;                                                                 \
+  }
+
+using Reals = std::span<const triad::Real>;
+using RealsProgram = triad::Real (*)(Reals, triad::Rng&);
+
+/// The same for a program of several parameters.
+#define OF_SEVERAL(...)                                                            \
+  +[]([[maybe_unused]] Reals p, [[maybe_unused]] triad::Rng& rng) -> triad::Real { \
+    return __VA_ARGS__;                                                            \
+  }
 
 template <class E>
 void check_estimate_throws(RealProgram program, double p, std::string_view words,

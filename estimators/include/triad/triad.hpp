@@ -15,6 +15,7 @@
 #include <triad/estimators/expectation/reinforce.hpp>
 #include <triad/estimators/expectation/reparametrization.hpp>
 #include <triad/estimators/expectation/triple_expectation.hpp>
+#include <triad/estimators/fit/programs.hpp>
 #include <triad/estimators/hessian.hpp>
 #include <triad/estimators/loss.hpp>
 #include <triad/estimators/many_parameters.hpp>

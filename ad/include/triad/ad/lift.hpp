@@ -62,28 +62,36 @@ auto inner_dual(const X& x) {
   return dual;
 }
 
+/// What the change of x's slope adds to the second derivative. `duals` are the slope's arguments.
+template <Lanes Value, class Slope, Operand X, class... Duals>
+Value curvature(const Slope& slope, const X& x, const Duals&... duals) {
+  if constexpr (Triple<X>) {
+    if (!any(delta_of(x).outer != 0.0)) return 0.0;
+    if constexpr (std::invocable<const Slope&, const Duals&...>) {
+      // A slope is smooth across its own comparisons.
+      const ScopedValue unguarded(owning_run().guards_thresholds, false);
+      return chain(delta_of(x).outer, tangent<Value>(delta_of(slope(duals...))));
+    } else if (must_refuse(is_pack<Value>)) {
+      refuse_second_slope();
+    }
+  }
+  return 0.0;
+}
+
 /// Completes a second-order delta with the change of the slopes, by running them on dual numbers.
 /// `slopes` has one function (args..., y) for each argument.
 template <Triple Y, class... Slopes, class... Args>
 TRIAD_INLINE void add_curvature(Y& y, const std::tuple<Slopes...>& slopes, const Args&... args) {
   if constexpr (is_second_order<DeltaAmong<Y>>) {
     using Value = ValueAmong<Y>;
-    const auto add = [&]<class Slope, class X>(const Slope& slope, const X& x) {
-      if constexpr (Triple<X>) {
-        if (!any(delta_of(x).outer != 0.0)) return;
-        if constexpr (std::invocable<const Slope&, decltype(inner_dual<Value>(args))...,
-                                     decltype(inner_dual<Value>(y))>) {
-          // A slope is smooth across its own comparisons.
-          const ScopedValue unguarded(owning_run().guards_thresholds, false);
-          const auto change = delta_of(slope(inner_dual<Value>(args)..., inner_dual<Value>(y)));
-          Value& cross = parts(y).delta.cross;
-          cross = cross + chain(delta_of(x).outer, tangent<Value>(change));
-        } else if (must_refuse(is_pack<Value>)) {
-          refuse_second_slope();
-        }
-      }
+    const std::tuple duals(inner_dual<Value>(args)..., inner_dual<Value>(y));
+    const auto term = [&](const auto& slope, const auto& x) {
+      return std::apply([&](const auto&... each) { return curvature<Value>(slope, x, each...); },
+                        duals);
     };
-    std::apply([&](const auto&... slope) { (add(slope, args), ...); }, slopes);
+    Value& cross = parts(y).delta.cross;
+    cross = std::apply([&](const Slopes&... slope) { return (cross + ... + term(slope, args)); },
+                       slopes);
   }
 }
 

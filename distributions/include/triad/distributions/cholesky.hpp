@@ -1,6 +1,5 @@
 // The ways to give MvNormal its spread, and the Cholesky factor that each becomes. The
-// factorisation is Triad's own: Eigen's branches on the entries, which would cost replays or be
-// refused.
+// factorisation is Triad's own, since Eigen is optional.
 #pragma once
 
 #include <cstddef>

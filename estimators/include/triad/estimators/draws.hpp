@@ -94,7 +94,16 @@ class Run<Number>::Draws {
 
   template <ContinuousDistribution D>
   TRIAD_INLINE auto draw(const D& distribution) {
-    auto latent = latent_of(distribution, draw_noise(distribution, *this));
+    auto latent = [&]() TRIAD_INLINE_LAMBDA {
+      if constexpr (is_second_order<Delta>) {
+        // Under the score its derivatives are dropped, so it need not have a second.
+        bool& guards = run_.state_.guards_thresholds;
+        const ScopedValue scope(guards, guards && mode() != DrawMode::score);
+        return latent_of(distribution, draw_noise(distribution, *this));
+      } else {
+        return latent_of(distribution, draw_noise(distribution, *this));
+      }
+    }();
     if constexpr (!fixed<D> && may_leave_jumps_out) {
       if (mode() == DrawMode::score) {
         latent = map_numbers(latent, held);

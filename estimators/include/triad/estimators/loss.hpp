@@ -2,7 +2,10 @@
 // program would add its variance to the loss, and so would squaring the mean of one batch.
 #pragma once
 
+#include <cmath>
 #include <concepts>
+#include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <span>
 #include <type_traits>
@@ -13,34 +16,71 @@
 
 namespace triad {
 
-/// A callable `(means)` or `(means, parameters)`: generic, or on `std::span<const triad::Real>`.
+namespace detail {
+
+/// The loss, then its slope in each mean, then in each parameter. The slopes are NaN if one of them
+/// is not finite.
+using Expansion = std::vector<double>;
+
+struct ErasedLoss {
+  std::function<Expansion(const std::vector<double>& means, const std::vector<double>& parameters)>
+      expand;
+  bool is_quadratic = false;
+};
+
+template <class L, class Number>
+concept TakesMeans = std::is_invocable_r_v<Number, const L&, std::span<const Number>>;
+
+}  // namespace detail
+
+/// A callable `(means)` or `(means, parameters)`: generic, or on `std::span<const triad::Real>`. Or
+/// what `squared_error` or `quadratic` gives.
 template <class L>
 concept Loss = std::copy_constructible<L> &&
-    (std::is_invocable_r_v<Real, const L&, std::span<const Real>> ||
+    (std::same_as<L, detail::ErasedLoss> || detail::TakesMeans<L, Real> ||
      std::is_invocable_r_v<Real, const L&, std::span<const Real>, std::span<const Real>>);
 
 namespace detail {
 
-struct ErasedLoss {
-  std::function<Real(std::span<const Real> means, std::span<const Real> parameters)> f;
-  bool is_quadratic = false;
-
-  Real operator()(std::span<const Real> means, std::span<const Real> parameters) const {
-    return f(means, parameters);
+template <class L>
+Expansion expand(const L& loss, const std::vector<double>& means,
+                 const std::vector<double>& parameters) {
+  Tape<double> tape;
+  tape.begin(means.size() + parameters.size());
+  const ScopedValue scope(current_tape<double>, &tape);
+  std::vector<Real> inputs;
+  inputs.reserve(tape.inputs());
+  for (const auto* const part : {&means, &parameters}) {
+    for (const double x : *part) {
+      const std::size_t i = inputs.size();
+      inputs.emplace_back(x, Taped<double>(irregular_speed(i, x), static_cast<Node>(i + 1)));
+    }
   }
-};
+  const std::span<const Real> all(inputs);
+  Real result;
+  if constexpr (TakesMeans<L, Real>) {
+    result = loss(all.first(means.size()));
+  } else {
+    result = loss(all.first(means.size()), all.subspan(means.size()));
+  }
+
+  Expansion expansion(1 + tape.inputs(), std::nan(""));
+  expansion[0] = value_of(result);
+  Adjoints<double> adjoints;
+  if (const Taped<double> delta = delta_of(result); std::isfinite(delta.tangent()))
+    tape.gradient(delta.node(), delta.scale(), adjoints, &expansion[1]);
+  return expansion;
+}
 
 template <Loss L>
 ErasedLoss erase_loss(L loss) {
   if constexpr (std::is_same_v<L, ErasedLoss>) {
     return loss;
-  } else if constexpr (std::is_invocable_r_v<Real, const L&, std::span<const Real>>) {
-    return {[loss = std::move(loss)](std::span<const Real> means,
-                                     std::span<const Real> /*parameters*/) -> Real {
-      return loss(means);
-    }};
   } else {
-    return {std::move(loss)};
+    return {[loss = std::move(loss)](const std::vector<double>& means,
+                                     const std::vector<double>& parameters) {
+      return expand(loss, means, parameters);
+    }};
   }
 }
 

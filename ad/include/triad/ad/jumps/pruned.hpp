@@ -127,6 +127,11 @@ class PrunedStore {
     return {0.0, value};
   }
 
+  // GCC 12 cannot always see that only occupied rows are read.
+#pragma GCC diagnostic push
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
   TRIAD_INLINE void copy(const PrunedStore& other) {
     occupied_ = other.occupied_;
     for_rows(occupied_, [&](std::size_t r) {
@@ -134,6 +139,7 @@ class PrunedStore {
       rows_[r].alternatives = other.rows_[r].alternatives;
     });
   }
+#pragma GCC diagnostic pop
 
   template <class F>
   void visit(std::size_t r, std::uint64_t columns, const F& f) const {

@@ -108,7 +108,7 @@ auto lift_remainder(const char* name, const F& f, const Rounding& rounding, cons
   if (any(moves(a)) || any(moves(b))) guard_steps(name, rounding, as<NumberAmong<A, B>>(a) / b);
   return lift(
       f, [](const auto& /*u*/, const auto& /*v*/, const auto& /*y*/) { return 1.0; },
-      []<Single S>(const S& u, const S& v, const S& y) { return -round((u - y) / v); }, a, b);
+      []<SingleOrDual S>(const S& u, const S& v, const S& y) { return -round((u - y) / v); }, a, b);
 }
 
 }  // namespace detail
