@@ -83,18 +83,39 @@ TRIAD_INLINE auto operator-(const X& x) {
   return x * -1.0;
 }
 
+template <Triple T, class X>
+requires Operands<T, X> TRIAD_INLINE T& operator+=(T& total, const X& x) {
+  detail::set_delta(total, detail::add_deltas(detail::delta_of(total), detail::delta_of(x)));
+  detail::update(total, std::plus{}, x);
+  return total;
+}
+
+template <Triple T, class X>
+requires Operands<T, X> TRIAD_INLINE T& operator-=(T& total, const X& x) {
+  detail::set_delta(total, detail::add_deltas(detail::delta_of(total),
+                                              detail::negate_delta(detail::delta_of(x))));
+  detail::update(total, std::minus{}, x);
+  return total;
+}
+
+template <Triple T, class X>
+requires Operands<T, X> TRIAD_INLINE T& operator*=(T& total, const X& x) {
+  return total = total * x;
+}
+
+template <Triple T, class X>
+requires Operands<T, X> TRIAD_INLINE T& operator/=(T& total, const X& x) {
+  return total = total / x;
+}
+
 // An integer on the left takes the truncated result, as it does from a double. A double cannot hold
 // the derivative: declare the sum as `decltype(p) sum = 0`.
-#define TRIAD_COMPOUND(compound, op)                                                \
-  template <Triple T, class X>                                                      \
-  requires Operands<T, X> TRIAD_INLINE T& operator compound(T& total, const X& x) { \
-    return total = total op x;                                                      \
-  }                                                                                 \
-  template <std::integral I, Triple X>                                              \
-  I& operator compound(I& total, const X& x) {                                      \
-    return total = static_cast<I>(total op x);                                      \
-  }                                                                                 \
-  template <std::floating_point F, Triple X>                                        \
+#define TRIAD_COMPOUND(compound, op)           \
+  template <std::integral I, Triple X>         \
+  I& operator compound(I& total, const X& x) { \
+    return total = static_cast<I>(total op x); \
+  }                                            \
+  template <std::floating_point F, Triple X>   \
   F& operator compound(F& declare_this_as_the_programs_number_type, const X& x) = delete;
 
 // clang-format off

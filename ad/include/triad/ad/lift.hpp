@@ -31,6 +31,17 @@ TRIAD_INLINE NumberAmong<Args...> evaluate(const F& f, const Args&... args) {
   return result;
 }
 
+/// total = f(total, x) in place, which spares a copy of the jumps. The delta stays as it is.
+template <class F, Triple T, class X>
+TRIAD_INLINE void update(T& total, const F& f, const X& x) {
+  using Value = ValueAmong<T>;
+  auto& out = parts(total);
+  const Value value = f(out.value, Value(value_of(x)));
+  out.jumps.assign(value, f, source_of(total), source_of(x));
+  out.value = value;
+  out.provenance |= provenance_of(x);
+}
+
 /// `evaluate` for a piecewise constant function, whose result no longer varies with noise.
 template <class F, class... Args>
 TRIAD_INLINE NumberAmong<Args...> evaluate_steps(const F& f, const Args&... args) {

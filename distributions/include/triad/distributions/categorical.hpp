@@ -78,8 +78,8 @@ class Categorical : public detail::Univariate<Categorical<W>, W> {
     V passed = 0.0;
     for (std::size_t j = 0; j + 1 < cdf_.size(); ++j) {
       const V next = passed + indicator(x > static_cast<double>(j));
-      const Store before = jumps;
-      jumps.assign(next, count, detail::SlotNumber{}, detail::Carried<Store, V>{before, passed},
+
+      jumps.assign(next, count, detail::SlotNumber{}, detail::Carried<Store, V>{jumps, passed},
                    detail::source_of(cdf_[j]));
       passed = next;
     }

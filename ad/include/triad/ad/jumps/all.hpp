@@ -22,11 +22,12 @@ class FullStore {
 
   template <class F, class... Sources>
   void assign(const Value& value, const F& f, const Sources&... sources) {
-    entries_.clear();
-    (take_places(sources), ...);
-    for (Entry& entry : entries_) entry.alternative = f(source_under(sources, entry.place)...);
-    std::erase_if(entries_,
+    FullStore next;
+    (next.take_places(sources), ...);
+    for (Entry& entry : next.entries_) entry.alternative = f(source_under(sources, entry.place)...);
+    std::erase_if(next.entries_,
                   [&](const Entry& entry) { return same_bits(entry.alternative, value); });
+    entries_ = std::move(next.entries_);
   }
 
   void blend(bool first, const FullStore& a, const Value& /*a_value*/, const FullStore& b,

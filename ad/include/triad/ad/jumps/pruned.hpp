@@ -35,8 +35,7 @@ class PrunedStore {
   template <class F, class... Sources>
   TRIAD_INLINE void assign(const Value& value, const F& f, const Sources&... sources) {
     const std::uint64_t rows = (rows_of(sources) | ...);
-    occupied_ = 0;
-    if (rows != 0) assign_rows(rows, value, f, sources...);
+    occupied_ = rows == 0 ? 0 : assign_rows(rows, value, f, sources...);
   }
 
   template <class LaneMask>
@@ -233,8 +232,8 @@ class PrunedStore {
   }
 
   template <class F, class... Sources>
-  [[gnu::flatten]] void assign_rows(std::uint64_t rows, const Value& result, const F& f,
-                                    const Sources&... sources) {
+  [[gnu::flatten]] std::uint64_t assign_rows(std::uint64_t rows, const Value& result, const F& f,
+                                             const Sources&... sources) {
     const Value value = result;
     std::uint64_t occupied = 0;
     for_rows(rows, [&](std::size_t r) TRIAD_INLINE_LAMBDA {
@@ -255,7 +254,7 @@ class PrunedStore {
       occupied |=
           write(r, ids, evaluate(f, ids, value, source_under(sources, r, ids, pruned)...), value);
     });
-    occupied_ = occupied;
+    return occupied;
   }
 
   template <class F, class... Rows>

@@ -2,9 +2,9 @@
 // would have under each jump that changes it. Every store has these members:
 //
 //   empty()                            true only if there are none
-//   assign(value, f, sources...)       becomes the jumps of `value`, which is f(sources...)
-//   blend(mask, a, a_value, b, b_value)  becomes a's jumps in the mask's lanes, and b's elsewhere
-//   add(newborn, mask, outcome, value) takes in a jump born in the mask's lanes
+//   assign(value, f, sources...)       becomes the jumps of `value` = f(sources...); may be a
+//   source blend(mask, a, a_value, b, b_value)  becomes a's jumps in the mask's lanes, and b's
+//   elsewhere add(newborn, mask, outcome, value) takes in a jump born in the mask's lanes
 //   put(place, alternative, value)     sets the value under one jump
 //   under(place, value)                the value under one jump
 //   for_each(f)                        calls f(place, alternative)

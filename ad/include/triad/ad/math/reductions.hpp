@@ -49,35 +49,64 @@ auto relative_weights(const Logs& logs, const char* caller) {
 
 [[noreturn]] void reject_uneven_dot(std::size_t first, std::size_t second);
 
-/// Σ a(i) · b(i), with one pass over the jumps for each term, and none while there are no jumps.
+/// Whether all there is to `x` is a value and a tangent.
+template <Operand X>
+TRIAD_INLINE bool is_bare(const X& x) {
+  if constexpr (is_taped<decltype(delta_of(x))>) {
+    if (parts(x).delta.node() != 0) return false;
+  }
+  return !has_jumps(x);
+}
+
+/// Adds a(i) · b(i) to `total`, from i on, while nothing has jumps or nodes. With no call in this
+/// loop its sums stay in registers.
 template <Triple Number, class A, class B>
-TRIAD_INLINE Number sum_of_products(std::size_t size, const A& a, const B& b) {
+TRIAD_INLINE void add_bare_products(Number& total, std::size_t& i, std::size_t size, const A& a,
+                                    const B& b) {
   using Value = ValueAmong<Number>;
-  Number total;
-  auto& jumps = parts(total).jumps;
-  using Store = std::remove_reference_t<decltype(jumps)>;
-  Value value = 0.0;
-  auto delta = delta_of(total);
-  unsigned provenance = settled;
-  for (std::size_t i = 0; i < size; ++i) {
+  const auto bare_delta = []<class X>(const X& x) TRIAD_INLINE_LAMBDA {
+    if constexpr (Triple<X>) {
+      return tangent<Value>(parts(x).delta);
+    } else {
+      return NoDelta{};
+    }
+  };
+  Value value = value_of(total);
+  Value change = bare_delta(total);
+  unsigned provenance = provenance_of(total);
+  for (; i < size; ++i) {
     const auto& x = a(i);
     const auto& y = b(i);
-    const Value next = value + value_of(x) * value_of(y);
-    if (has_jumps(x) || has_jumps(y) || !jumps.empty()) [[unlikely]] {
-      const Store before = jumps;
-      const Value so_far = value;
-      jumps.assign(
-          Value(next), [](const auto& sum, const auto& u, const auto& v) { return sum + u * v; },
-          Carried<Store, Value>{before, so_far}, source_of(x), source_of(y));
-    }
-    value = next;
-    delta = add_deltas(
-        delta, add_deltas(chain(delta_of(x), value_of(y)), chain(delta_of(y), value_of(x))));
+    if (!is_bare(x) || !is_bare(y)) break;
+    value = value + value_of(x) * value_of(y);
+    change = add_deltas(
+        change, add_deltas(chain(bare_delta(x), value_of(y)), chain(bare_delta(y), value_of(x))));
     provenance |= provenance_of(x) | provenance_of(y);
   }
   parts(total).value = value;
-  parts(total).delta = delta;
+  if constexpr (has_tangent<DeltaAmong<Number>>) parts(total).delta = change;
   parts(total).provenance = provenance;
+}
+
+/// Σ a(i) · b(i), with one pass over the jumps for each term.
+template <Triple Number, class A, class B>
+TRIAD_INLINE Number sum_of_products(std::size_t size, const A& a, const B& b) {
+  Number total;
+  std::size_t i = 0;
+  add_bare_products(total, i, size, a, b);
+  auto& out = parts(total);
+  for (; i < size; ++i) {
+    const auto& x = a(i);
+    const auto& y = b(i);
+    const ValueAmong<Number> value = out.value + value_of(x) * value_of(y);
+    out.jumps.assign(
+        value, [](const auto& sum, const auto& u, const auto& v) { return sum + u * v; },
+        source_of(total), source_of(x), source_of(y));
+    out.value = value;
+    out.delta = add_deltas(
+        out.delta, add_deltas(chain(delta_of(x), value_of(y)), chain(delta_of(y), value_of(x))));
+    out.provenance |= provenance_of(x) | provenance_of(y);
+  }
   return total;
 }
 
@@ -88,7 +117,7 @@ template <Vector Terms>
 auto sum(const Terms& terms) {
   using Term = detail::Stored<detail::ElementOf<Terms>>;
   Term total = 0.0;
-  detail::for_each_number(terms, [&](const auto& term) { total = total + detail::as<Term>(term); });
+  detail::for_each_number(terms, [&](const auto& term) { total += detail::as<Term>(term); });
   return total;
 }
 
@@ -126,7 +155,7 @@ auto logsumexp(const Xs& xs) {
   const auto finite_or_0 = [](const auto& x) { return select(abs(x) < detail::infinity, x, 0.0); };
   const X shift = detail::with_delta_of(0.0, finite_or_0, detail::shift_for(xs));
   X total = 0.0;
-  detail::for_each_number(xs, [&](const X& x) { total = total + exp(x - shift); });
+  detail::for_each_number(xs, [&](const X& x) { total += exp(x - shift); });
   return X(shift + log(total));
 }
 
