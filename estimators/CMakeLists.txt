@@ -1,8 +1,8 @@
 triad_layer(estimators src/comparison.cpp src/comparison_table.cpp src/derivative.cpp
             src/differentiator.cpp src/estimate.cpp src/exact.cpp src/expectation.cpp
             src/gradient.cpp src/hessian.cpp src/hidden_steps.cpp src/job.cpp src/line.cpp
-            src/loss.cpp src/options.cpp src/pilot.cpp src/run.cpp src/sampler.cpp src/sharing.cpp
-            src/summary.cpp src/workshop.cpp
+            src/loss.cpp src/options.cpp src/pilot.cpp src/rare_jumps.cpp src/run.cpp src/sampler.cpp
+            src/sharing.cpp src/summary.cpp src/workshop.cpp
             src/fit/axes.cpp src/fit/coordinates.cpp src/fit/input_checks.cpp src/fit/matrix.cpp
             src/fit/minimize.cpp src/fit/result.cpp src/fit/round.cpp src/fit/search.cpp
             src/fit/stepper.cpp)

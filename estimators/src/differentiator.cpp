@@ -176,7 +176,9 @@ class Differentiator::State {
       Job ready = job;
       ready.move_to(line);
       ready.many.recording = sharing_->recording;
-      return workshop_->estimate(ready, sharing_->plan, kept);
+      Estimates estimates = workshop_->estimate(ready, sharing_->plan, kept);
+      sharing_->rare_jumps.allow_for(estimates);
+      return estimates;
     } catch (const TapeFull&) {
       if (options_.mode != Mode::automatic) throw;
       workshop_.emplace(options_.threads);

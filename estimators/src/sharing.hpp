@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "rare_jumps.hpp"
 #include "workshop.hpp"
 
 namespace triad::detail {
@@ -11,6 +12,7 @@ struct Sharing {
   std::vector<double> probe;  ///< The direction of the tangent that runs beside the tape.
   RecordingSettings recording;
   Plan plan;
+  RareJumps rare_jumps;
 };
 
 /// Runs the pilots of a recorded job at `parameters`, and makes their choices. `probe` starts as

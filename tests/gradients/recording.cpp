@@ -86,6 +86,11 @@ TEST_CASE("native control flow on many parameters") {
   };
   // 1 - 2p + 2 Σp.
   check_recorded(successes, std::vector(20, 0.25), std::vector(20, 10.5), 0.1);
+
+  // So few samples never follow half of the parameters' jumps, which must not give 0 ± 0.
+  const auto few =
+      gradient_estimate(successes, std::vector(1000, 0.25), {.samples = 100, .seed = 1});
+  check_unbiased(few, std::vector(1000, 500.5), 6000);
 }
 
 TEST_CASE("no parameter's jumps are drowned by another's units or number") {

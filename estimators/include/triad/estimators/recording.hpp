@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <type_traits>
 #include <vector>
@@ -31,6 +32,10 @@ struct RecordingSettings {
   /// run, and only the errors of the predictions are left to pruning. Larger predictions count as
   /// 0.
   double largest_prediction = 0;
+
+  /// For pilots: a sweep calls this with each result, and what a jump adds to it beyond its
+  /// prediction, in units of its weight over its importance.
+  const std::function<void(std::size_t result, double surprise)>* watch = nullptr;
 };
 
 template <Lanes V>
@@ -86,11 +91,12 @@ class Recording {
   /// Gives `samples`, which has the values, a direction for each input.
   void sweep(Ledger<double>& ledger, Samples& samples);
 
-  /// Writes Σ factor() · weight over the jumps, for each input.
+  /// Writes Σ factor(importance) · weight over the jumps, for each input.
   void sum_weights(const auto& factor, double* to) {
     adjoints_.begin(tape.inputs(), tape.size(), to);
     for (const Jump& jump : jumps_)
-      adjoints_.add(jump.weight, select(jump.importance == 0.0, 0.0, jump.scale * factor()));
+      adjoints_.add(jump.weight,
+                    select(jump.importance == 0.0, 0.0, jump.scale * factor(jump.importance)));
     tape.backward(adjoints_);
   }
 
@@ -180,6 +186,9 @@ void Recording<V>::sweep_backward(Ledger<double>& ledger, Samples& samples) {
     for (std::size_t j = 0; j < jumps_.size(); ++j) {
       const V gain = load_lanes<V>(&gains_[j * lanes]);
       if (!any(gain != 0.0)) continue;
+      if (settings_.watch != nullptr)
+        (*settings_.watch)(
+            i, rounded(predicts() ? gain - jumps_[j].importance * predictions_[j] : gain));
       adjoints_.add(jumps_[j].weight,
                     select(gain == 0.0, 0.0, jumps_[j].scale * gain / jumps_[j].importance));
     }
@@ -246,6 +255,8 @@ void Recording<V>::sweep_forward(Samples& samples) {
     if (score_.node() != 0) store(score_, samples.scores(first));
 
     const auto add = [&](const Effect& effect) {
+      if (settings_.watch != nullptr && first == 0)
+        (*settings_.watch)(effect.result, effect.amount);
       const Jump& jump = jumps_[effect.ordinal];
       const double factor =
           effect.amount * lane_of(jump.scale, effect.lane) / lane_of(jump.importance, effect.lane);
