@@ -70,7 +70,8 @@ void refuse_corner(bool in_lanes) {
 void refuse_second_slope() {
   refuse(
       "Triad has only the first derivative of a function used here: a special function, a user's "
-      "distribution, a TruncatedNormal, the density() or cdf() of a count, or the cdf() or a draw "
+      "distribution, a TruncatedNormal's density, the density() or cdf() of a count, or the cdf() "
+      "or a draw "
       "of the gamma family whose shape moves. Draw that family with Method::reinforce, write "
       "exp(log_density(x)) for density(x), or take differences of gradient_estimate on one seed");
 }

@@ -60,11 +60,12 @@ class Differentiator::State {
       calls_ = next_pilots_ = 0;
     }
     // A program may change its ways as its parameters move, so the pilots return from time to time.
-    if (calls_ >= next_pilots_ || seeded.samples > 2 * piloted_samples_ ||
-        2 * seeded.samples < piloted_samples_) {
+    if (calls_ >= next_pilots_ || has_left_pilots(parameters) ||
+        seeded.samples > 2 * piloted_samples_ || 2 * seeded.samples < piloted_samples_) {
       const std::int64_t interval = reused_ ? std::clamp<std::int64_t>(2 * calls_, 8, 128) : 1;
       next_pilots_ = calls_ + interval;
       piloted_samples_ = seeded.samples;
+      piloted_parameters_ = parameters;
       planned_samples_ = interval * seeded.samples;
       mode_ = Mode::automatic;
       plan_for_means_.reset();
@@ -105,6 +106,18 @@ class Differentiator::State {
   }
 
  private:
+  [[nodiscard]] bool has_left_pilots(const std::vector<double>& parameters) const {
+    const bool may_hide_step =
+        (sharing_ && sharing_->plan.may_hide_step) ||
+        std::any_of(plans_by_axis_.begin(), plans_by_axis_.end(),
+                    [](const auto& plan) { return plan && plan->may_hide_step; });
+    const double reach = may_hide_step ? 0.1 : 0.5;
+    return !std::equal(parameters.begin(), parameters.end(), piloted_parameters_.begin(),
+                       piloted_parameters_.end(), [&](double now, double then) {
+                         return std::abs(now - then) <= reach * std::max(1.0, std::abs(then));
+                       });
+  }
+
   Job next_job(Options options, std::int64_t samples) {
     options.samples = samples;
     Job job(caller_, program_, 0, options);
@@ -254,6 +267,7 @@ class Differentiator::State {
   std::int64_t calls_ = 0;
   std::int64_t next_pilots_ = 0;
   std::int64_t piloted_samples_ = 0;
+  std::vector<double> piloted_parameters_;
   std::int64_t planned_samples_ = 0;
 
   Mode mode_ = Mode::automatic;  // Until the pilots have chosen.

@@ -29,6 +29,7 @@ std::string_view name_of(Method method) {
 }
 
 std::string detail::with_error(double mean, double error) {
+  if (std::isinf(error)) return fmt::format("{:g} ± inf", mean);
   if (!(error > 1e-12 * std::abs(mean))) return fmt::format("{:g} ± 0", mean);
   const int last_digit = static_cast<int>(std::floor(std::log10(error))) - 1;
   if (last_digit >= -7 && last_digit <= 4) {

@@ -23,6 +23,29 @@ Job second_order_job(const char* caller, const CompiledProgram& program, const O
   return job;
 }
 
+// A second derivative rests on samples in which two unlikely outcomes meet. Single ones may be
+// plentiful while there is no such sample, and the standard error then looks sound. The score's
+// kurtosis is about one over the chance of a single one.
+void refuse_rare_outcomes(const Estimates& estimates) {
+  constexpr double usual_kurtosis = 20;
+  constexpr double meetings_needed = 30;
+  const Estimate& score = estimates.entries[score_itself];
+  const Estimate& square = estimates.entries[squared_score];
+  const auto samples = static_cast<double>(score.samples);
+  if (square.derivative == 0) return;
+  const bool none_seen =
+      samples >= 100 && std::abs(score.derivative) > 7 * score.standard_error + 1e-9;
+  const double kurtosis =
+      none_seen ? samples : 1 + square.variance / square.derivative / square.derivative;
+  const double needed = meetings_needed * kurtosis * kurtosis;
+  if (kurtosis <= usual_kurtosis || samples >= needed) return;
+  throw Refusal(
+      fmt::format("this second derivative rests on pairs of outcomes that each have a chance of {} "
+                  "{:.1g}, and {} samples hold too few of them. Take at least {:.0e}, or take "
+                  "differences of gradient_estimate on one seed",
+                  none_seen ? "under" : "about", 1 / kurtosis, score.samples, 2 * needed));
+}
+
 /// The derivative in parameter j, and the second derivative in i and j.
 Estimates in_pair(Job job, Workshop& workshop, const std::vector<double>& parameters, std::size_t i,
                   std::size_t j) {
@@ -32,6 +55,7 @@ Estimates in_pair(Job job, Workshop& workshop, const std::vector<double>& parame
   Estimates estimates = workshop.estimate(job, workshop.plan(job));
   if (estimates.results != 1)
     Requirement{job.name, "the number of results", "1"}(static_cast<double>(estimates.results));
+  if (i == j) refuse_rare_outcomes(estimates);
   return estimates;
 }
 
@@ -57,15 +81,15 @@ HessianEstimate estimate_hessian(const char* caller, const CompiledProgram& prog
         refusal.add_context(fmt::format("in parameters {} and {}", j, i));
         throw;
       }
-      const Estimate& second = pair.entries[1];
+      const Estimate& second = pair.entries[second_slope];
       all.hessian[i][j] = all.hessian[j][i] = second.derivative;
       all.standard_error[i][j] = all.standard_error[j][i] = second.standard_error;
       all.value = second.value;
       all.value_standard_error = second.value_standard_error;
       all.biased |= second.biased;
       if (i != j) continue;
-      all.gradient.push_back(pair.entries[0].derivative);
-      all.gradient_standard_error.push_back(pair.entries[0].standard_error);
+      all.gradient.push_back(pair.entries[first_slope].derivative);
+      all.gradient_standard_error.push_back(pair.entries[first_slope].standard_error);
     }
   }
   return all;
@@ -77,7 +101,7 @@ Estimate estimate_second_derivative(const CompiledProgram& program, double param
   if (!std::isfinite(parameter)) Requirement{name, "the parameter", "finite"}(parameter);
   const Job job = second_order_job(name, program, options);
   Workshop workshop(job.options.threads);
-  Estimate second = in_pair(job, workshop, {parameter}, 0, 0).entries[1];
+  Estimate second = in_pair(job, workshop, {parameter}, 0, 0).entries[second_slope];
   second.slots = 0;
   return second;
 }

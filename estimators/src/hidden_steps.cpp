@@ -17,7 +17,8 @@ namespace triad::detail {
 namespace {
 
 constexpr std::uint64_t sweeps = 8;
-constexpr std::size_t zeros_per_sweep = 4;
+constexpr std::size_t zeros_per_parameter = 4;  // In each sweep.
+constexpr std::size_t most_zeros = 128;
 constexpr std::array shifts{-16.0, -8.0, -4.0, -2.0, -1.0, 0.0, 1.0, 2.0, 4.0, 8.0, 16.0};
 
 // The final bracket stays wide enough that rounding does not swamp a removable 0 / 0.
@@ -38,6 +39,8 @@ struct Probe {
   [[nodiscard]] SingularArgument argument(std::size_t i) const {
     return i < arguments.size() ? arguments[i] : SingularArgument{not_a_number, 0, false};
   }
+
+  [[nodiscard]] double size(std::size_t i) const { return std::abs(argument(i).value); }
 };
 
 /// Argument `index` changes sign between probes `left` and `left + 1`.
@@ -69,16 +72,50 @@ std::vector<Crossing> find_crossings(const std::vector<Probe>& probes,
     }
   }
   std::sort(crossings.begin(), crossings.end());
-  crossings.resize(std::min(crossings.size(), zeros_per_sweep));
   return crossings;
+}
+
+// A pole's argument may also come down to 0 and go back up, as under the root in sqrt(2 - 2 cos x).
+// It is then least at probe `left + 1`.
+std::vector<Crossing> find_dips(const std::vector<Probe>& probes,
+                                const RandomStream<double>& lots) {
+  std::vector<Crossing> dips;
+  for (std::size_t left = 0; left + 2 < probes.size(); ++left) {
+    const auto& arguments = probes[left + 1].arguments;
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+      const double least = std::abs(arguments[i].value);
+      if (arguments[i].pole && arguments[i].delta != 0 && least < probes[left].size(i) &&
+          least < probes[left + 2].size(i)) {
+        dips.push_back({0, lots.bits(dips.size()), left, i});
+      }
+    }
+  }
+  std::sort(dips.begin(), dips.end());
+  return dips;
+}
+
+bool persists(double first_gap, double gap, double output) {
+  return std::abs(gap - first_gap) < 0.1 * gap && gap > 1e-9 * std::abs(output);
 }
 
 class Sweeper {
  public:
-  Sweeper(Runner<double>& runner, const RunRequest<double>& request, bool in_slopes)
-      : runner_(runner), request_(request), max_steps_(request.max_steps), in_slopes_(in_slopes) {}
+  Sweeper(Runner<double>& runner, const RunRequest<double>& request, std::int64_t step_budget,
+          bool in_slopes)
+      : runner_(runner),
+        request_(request),
+        max_steps_(request.max_steps),
+        steps_left_(step_budget),
+        in_slopes_(in_slopes) {
+    if (const Line* const line = request.many.line) {
+      steps_per_run_ = std::ssize(line->direction) / 4;
+      const auto moving = std::count_if(line->direction.begin(), line->direction.end(),
+                                        [](double speed) { return speed != 0; });
+      zeros_ = std::clamp(zeros_ * static_cast<std::size_t>(moving), zeros_, most_zeros);
+    }
+  }
 
-  [[nodiscard]] std::int64_t steps() const { return steps_; }
+  [[nodiscard]] bool has_budget() const { return steps_left_ > 0; }
 
   bool finds_step(std::uint64_t sample) {
     request_.first = sample;
@@ -90,11 +127,22 @@ class Sweeper {
     std::vector<Probe> probes;
     probes.reserve(shifts.size());
     for (const double shift : shifts) probes.push_back(probe(shift));
-    const auto crossings =
-        find_crossings(probes, request_.samples.substream(sample).substream(replay_turns));
-    return std::any_of(crossings.begin(), crossings.end(), [&](const Crossing& crossing) {
-      return steps_at_zero(crossing.index, probes[crossing.left], probes[crossing.left + 1]);
-    });
+    const auto lots = request_.samples.substream(sample).substream(replay_turns);
+    const auto steps_at_any = [&](const std::vector<Crossing>& places, const auto& steps_at) {
+      for (std::size_t k = 0;
+           k < std::min(places.size(), zeros_) && (k < zeros_per_parameter || has_budget()); ++k) {
+        if (steps_at(places[k].index, &probes[places[k].left])) return true;
+      }
+      return false;
+    };
+    return steps_at_any(find_crossings(probes, lots),
+                        [&](std::size_t index, const Probe* from) {
+                          return steps_at_zero(index, from[0], from[1]);
+                        }) ||
+           (in_slopes_ &&
+            steps_at_any(find_dips(probes, lots), [&](std::size_t index, const Probe* from) {
+              return steps_at_dip(index, from[0], from[1], from[2]);
+            }));
   }
 
  private:
@@ -115,7 +163,7 @@ class Sweeper {
     } catch (const std::exception&) {
       // A program may fail this far out in the tails, where no sample goes.
     }
-    steps_ += runner_.state.trail.steps_taken();
+    steps_left_ -= runner_.state.trail.steps_taken() + steps_per_run_;
     return result;
   }
 
@@ -141,9 +189,7 @@ class Sweeper {
     for (int i = 0; i < confirming_halvings; ++i) {
       halve(index, a, b);
       std::erase_if(persisting, [&](const auto& first) {
-        const double now = gap(first.first);
-        return !(std::abs(now - first.second) < 0.1 * now &&
-                 now > 1e-9 * std::abs(a.output(first.first)));
+        return !persists(first.second, gap(first.first), a.output(first.first));
       });
       if (persisting.empty()) return false;
     }
@@ -153,19 +199,52 @@ class Sweeper {
            size(&SingularArgument::delta) > 0.1 * first_delta;
   }
 
+  // Closes in on the least point by probing the middle of the bracket's longer side.
+  bool steps_at_dip(std::size_t index, Probe a, Probe least, Probe b) {
+    constexpr double far = 1e-3;
+    constexpr double near = 1e-4;
+    while (b.shift - a.shift > near / 100) {
+      // A dip that reaches 0 stays deep at every scale.
+      if (least.size(index) > 0.9 * std::max(a.size(index), b.size(index))) return false;
+      const bool leftwards = least.shift - a.shift > b.shift - least.shift;
+      Probe next = probe((least.shift + (leftwards ? a : b).shift) / 2);
+      if (next.size(index) < least.size(index)) {
+        (leftwards ? b : a) = std::exchange(least, std::move(next));
+      } else {
+        (leftwards ? a : b) = std::move(next);
+      }
+    }
+    const std::array wide{probe(least.shift - far), probe(least.shift + far)};
+    const std::array narrow{probe(least.shift - near), probe(least.shift + near)};
+    const auto pace = [&](const Probe& at) {
+      return std::abs(at.argument(index).delta) / at.size(index);
+    };
+    // Only beside a zero that moves does the argument's relative change grow without bound.
+    if (!(pace(narrow[0]) > 3 * pace(wide[0]))) return false;
+    for (std::size_t i = 0; i < narrow[0].outputs.size(); ++i) {
+      const auto gap = [&](const auto& ends) {
+        return std::abs(ends[0].output(i) - ends[1].output(i));
+      };
+      if (persists(gap(wide), gap(narrow), narrow[0].output(i))) return true;
+    }
+    return false;
+  }
+
   Runner<double>& runner_;
   RunRequest<double> request_;
   std::int64_t max_steps_;
+  std::int64_t steps_left_;
   bool in_slopes_;
-  std::int64_t steps_ = 0;
+  std::int64_t steps_per_run_ = 0;  // For the work on its parameters.
+  std::size_t zeros_ = zeros_per_parameter;
 };
 
 }  // namespace
 
 void refuse_hidden_steps(Runner<double>& runner, const RunRequest<double>& request,
                          std::int64_t step_budget, bool in_slopes) {
-  Sweeper sweeper(runner, request, in_slopes);
-  for (std::uint64_t sample = 0; sample < sweeps && sweeper.steps() < step_budget; ++sample) {
+  Sweeper sweeper(runner, request, step_budget, in_slopes);
+  for (std::uint64_t sample = 0; sample < sweeps && sweeper.has_budget(); ++sample) {
     if (sweeper.finds_step(sample)) {
       if (in_slopes) {
         throw Refusal(

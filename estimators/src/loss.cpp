@@ -71,9 +71,13 @@ std::vector<std::vector<double>> means_by_group(const char* caller, Differentiat
 }  // namespace
 
 GradientEstimate estimate_loss(const char* caller, Differentiator& program, const ErasedLoss& loss,
-                               const std::vector<double>& parameters, std::int64_t samples) {
+                               const std::vector<double>& parameters, std::int64_t samples,
+                               bool with_errors) {
   check_range(caller, "samples", samples, 4, 1'000'000'000'000);
-  const auto groups = static_cast<std::size_t>(std::clamp<std::int64_t>(samples / 32, 2, 32));
+  // A group of 32 fills the lanes, but the spread of under 8 groups says little.
+  const std::int64_t fewest = with_errors ? std::min<std::int64_t>(samples / 2, 16) : 2;
+  const auto groups = static_cast<std::size_t>(std::clamp<std::int64_t>(samples / 32, fewest, 32));
+  const double unknown = groups < 8 ? infinity : 0;
   const std::int64_t group_size = samples / static_cast<std::int64_t>(groups);
   const auto count = static_cast<double>(groups);
 
@@ -116,11 +120,11 @@ GradientEstimate estimate_loss(const char* caller, Differentiator& program, cons
   };
   estimate.samples = group_size * static_cast<std::int64_t>(groups);
   estimate.value = row(0).mean(0);
-  estimate.value_standard_error = std::sqrt(row(0).variance(0) / count);
+  estimate.value_standard_error = std::sqrt(row(0).variance(0) / count) + unknown;
   for (std::size_t j = 0; j < parameters.size(); ++j) {
     const auto moments = row(1 + j);
     // A few groups may agree by chance, but there is no less noise than the second batch's own.
-    const double variance = std::max(moments.variance(0), noise_of_slopes[j]) / count;
+    const double variance = std::max(moments.variance(0), noise_of_slopes[j]) / count + unknown;
     estimate.gradient[j] = moments.mean(0);
     estimate.standard_error[j] = std::sqrt(variance);
     estimate.variance[j] = variance * static_cast<double>(estimate.samples);

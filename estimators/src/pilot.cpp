@@ -151,7 +151,6 @@ Plan run_pilots(const Job& job, Workspace& workspace, std::int64_t count) {
   Runner<double>& runner = sampler.scalar_runner();
   Plan plan;
   std::vector<Samples> samples;
-  bool may_hide_step = false;
   const bool fits_in_lanes = fits_when_widened([&] {
     while (std::ssize(samples) < count &&
            sampler.steps() + std::ssize(samples) * static_cast<std::int64_t>(plan.entries) <
@@ -160,9 +159,9 @@ Plan run_pilots(const Job& job, Workspace& workspace, std::int64_t count) {
       const ScopedValue scope(runner.state.singular_arguments, &arguments);
       samples.push_back(repeatable_sample(sampler, job, samples.size()));
       plan.entries = samples[0].results() * samples[0].directions();
-      may_hide_step |= std::any_of(arguments.begin(), arguments.end(), [](const auto& argument) {
-        return argument.pole && argument.delta != 0;
-      });
+      plan.may_hide_step |=
+          std::any_of(arguments.begin(), arguments.end(),
+                      [](const auto& argument) { return argument.pole && argument.delta != 0; });
     }
   });
   plan.steps_per_sample =
@@ -170,7 +169,7 @@ Plan run_pilots(const Job& job, Workspace& workspace, std::int64_t count) {
   plan.slots = job.options.slots;
 
   call_on_large_stack([&] {
-    if (may_hide_step && !is_biased(job.options.method) && !samples[0].remarks.biased) {
+    if (plan.may_hide_step && !is_biased(job.options.method) && !samples[0].remarks.biased) {
       RunRequest<double> request = job.request(Purpose::pilot);
       request.many.recording = {};
       refuse_hidden_steps(runner, request, step_budget, job.program.second_order);

@@ -13,6 +13,7 @@ namespace triad::detail {
 struct Plan {
   bool use_lanes = false;
   int slots = 1;
+  bool may_hide_step = false;         ///< A divisor moves with the parameter, and with noise.
   std::size_t entries = 1;            ///< Results × directions.
   std::int64_t steps_per_sample = 0;  ///< Each further entry counts as one.
 };

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 
 #include <triad/core/large_stack.hpp>
 
@@ -41,19 +42,22 @@ RecordingSettings measure_jumps(Job job, const Plan& plan, Workspace& workspace,
                                 double& most_jumps) {
   RecordingSettings settings = job.many.recording;
   if (settings.sweep == Sweep::backward) job.many.recording.largest_prediction = 1e150;
+  job.many.recording.least_importance = 0;
+  job.many.recording.largest_tangent = std::numeric_limits<double>::infinity();
   double jumps = 0;
   double mean = 0;
   for_each_recording(job, plan, workspace, [&](const Recording<double>& recording) {
     const double before = jumps;
     recording.for_each_jump([&](double importance) {
       if (importance != 0) mean += (importance - mean) / ++jumps;
+      settings.largest_tangent = std::max(settings.largest_tangent, importance);
     });
     most_jumps = std::max(most_jumps, jumps - before);
     for (const double prediction : recording.predictions())
       settings.largest_prediction =
           std::max(settings.largest_prediction, 16 * std::abs(prediction));
   });
-  settings.least_importance = mean / 2;
+  if (mean > 0) settings.least_importance = mean / 2;
   return settings;
 }
 

@@ -19,7 +19,8 @@ namespace triad::detail {
 /// Calls f(recording) after each of a few scalar pilots of a recorded job.
 void for_each_recording(const Job& job, const Plan& plan, Workspace& workspace, const auto& f) {
   const std::int64_t count =
-      std::clamp<std::int64_t>(1'000'000 / (plan.steps_per_sample + 1), 1, 12);
+      std::clamp<std::int64_t>(1'000'000 / (plan.steps_per_sample + 1), 1,
+                               std::clamp<std::int64_t>(job.planned_samples / 512, 12, 64));
   Sampler sampler(job, Purpose::pilot, workspace);
   call_on_large_stack([&] {
     for (std::int64_t i = 0; i < count; ++i) {

@@ -65,6 +65,15 @@ TEST_CASE("an estimator keeps its tuning, and follows its options and parameters
   check_unbiased(estimator.gradient({0.5}), 0, 1.005, 0.001);
 }
 
+TEST_CASE("an estimator looks again for hidden steps once its parameters have moved") {
+  Estimator estimator([](Reals p, Rng& rng) {
+    const Real x = rng.sample(triad::Normal(p[0], 1));
+    return x / abs(x);
+  });
+  CHECK(estimator.gradient({50}).value == 1);
+  CHECK_THROWS_AS(estimator.gradient({0}), triad::Refusal);
+}
+
 TEST_CASE("a kept baseline lowers the variance of small batches, and adds no bias") {
   const std::vector<double> p(12, 0.25);
   Estimator estimator(coins, {.samples = 2, .seed = 1, .method = Method::reinforce});

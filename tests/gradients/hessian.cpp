@@ -23,7 +23,10 @@ enum class Case {
   square,
   tie,
   edge,
-  entropy
+  entropy,
+  dip,
+  rare,
+  smooth_root
 };
 
 struct Cases {
@@ -55,6 +58,12 @@ struct Cases {
         return abs(p[0]) * p[0];
       case Case::edge:
         return rng.uniform() < p[0] * p[0];
+      case Case::dip:
+        return acos(cos(rng.sample(Normal(p[0], 1))));
+      case Case::smooth_root:
+        return pow(sqrt(1 + pow(rng.sample(Normal(p[0], 1)), 2)), 2);
+      case Case::rare:
+        return pow(rng.sample(triad::Poisson(p[0])), 2);
       case Case::entropy:
         break;
     }
@@ -95,6 +104,7 @@ TEST_CASE("second derivatives by reparametrization and by the score") {
   const double e = std::exp(0.125);
   check_hessian(Case::lognormal, {0, 0.5}, {e, e / 2, 1.25 * e}, 0.01, Method::pathwise);
   check_hessian(Case::lognormal, {0, 0.5}, {e, e / 2, 1.25 * e}, 0.1, Method::reinforce);
+  check_hessian(Case::smooth_root, {0.3}, {2}, 1e-12);
   check_hessian(Case::entropy, {1, 2}, {0, 0, 0.25}, 1e-12);
   // shape (shape + 1) scale².
   check_hessian(Case::gamma, {3, 0.5}, {0.5, 7, 24}, 1, Method::reinforce);
@@ -113,6 +123,9 @@ TEST_CASE("second derivatives through discrete draws, with their direct terms") 
 TEST_CASE("a second derivative that would be biased is refused") {
   check_refused(Case::ramp, {0.3}, "corner");
   check_refused(Case::root, {0.3}, "first derivative steps");
+  check_refused(Case::dip, {0.5}, "first derivative steps");
+  for (const double rate : {1e-2, 1e-3, 1e-8})
+    check_refused(Case::rare, {rate}, "pairs of outcomes");
   check_refused(Case::laplace, {0.3}, "corner", Method::reinforce);
   check_refused(Case::square, {0}, "support");
   check_refused(Case::tie, {0}, "corner");
@@ -126,6 +139,7 @@ TEST_CASE("a second derivative that would be biased is refused") {
   // As the refusals advise.
   check_hessian(Case::ramp, {0.3}, {0.381388}, 0.01, Method::reinforce);
   check_hessian(Case::laplace, {0.3}, {2}, 0);
+  check_hessian(Case::rare, {0.01}, {2}, 1);
 }
 
 TEST_CASE("the second derivative of a program of one parameter") {

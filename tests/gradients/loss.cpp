@@ -54,15 +54,22 @@ TEST_CASE("a quadratic loss is unbiased on tiny batches") {
 
 // There, nearly all the noise comes from the means.
 TEST_CASE("the standard error of a loss's gradient is honest at a perfect fit") {
-  triad::LossEstimator estimator(survivors, squared_error({4, 2}), {.samples = 1024, .seed = 1});
-  constexpr int calls = 400;
-  double squares = 0;
-  for (int call = 0; call < calls; ++call) {
-    const auto estimate = estimator.gradient({4, 0.5});
-    squares += std::pow(estimate.gradient[1] / estimate.standard_error[1], 2) / calls;
+  for (const int samples : {64, 1024}) {
+    triad::LossEstimator estimator(survivors, squared_error({4, 2}),
+                                   {.samples = samples, .seed = 1});
+    constexpr int calls = 400;
+    double squares = 0;
+    for (int call = 0; call < calls; ++call) {
+      const auto estimate = estimator.gradient({4, 0.5});
+      squares += std::pow(estimate.gradient[1] / estimate.standard_error[1], 2) / calls;
+    }
+    // The square of Student's t has a mean of 1.15 and a variance of 3.4 for 15 degrees of freedom,
+    // and a little less for 31.
+    CHECK(std::abs(squares - 1.15) < allowed_errors * std::sqrt(3.4 / calls));
   }
-  // Student's t with 31 degrees of freedom: its square has a mean of 1.07 and a variance of 2.54.
-  CHECK(std::abs(squares - 1.07) < allowed_errors * std::sqrt(2.54 / calls));
+  CHECK(
+      to_string(loss_gradient_estimate(survivors, squared_error({4, 2}), {4, 0.5}, {.samples = 8}))
+          .ends_with("± inf]"));
 }
 
 TEST_CASE("a loss may take the parameters, and the program may accumulate one result") {

@@ -72,8 +72,12 @@ TEST_CASE("ten thousand probabilities") {
   const std::vector<double> p = workloads::wide_probabilities(10'000);
   const auto estimate = gradient_estimate(workloads::wide, p, {.samples = 500, .seed = 1});
   const std::vector<double> exact = gradient_of_wide(p);
-  for (const std::size_t i : {0U, 4999U, 9999U})
-    check_unbiased(estimate, i, exact[i], 0.002 * exact[i]);
+  for (const std::size_t i : {0U, 4999U, 9999U}) {
+    // The error allows for a missed jump as surprising as the others', even where the slope is
+    // small.
+    check_unbiased(estimate, i, exact[i], 0.002 * exact[4999]);
+    CHECK(std::abs(estimate.gradient[i] / exact[i] - 1) < 0.002);
+  }
 }
 
 TEST_CASE("native control flow on many parameters") {
@@ -104,6 +108,32 @@ TEST_CASE("no parameter's jumps are drowned by another's units or number") {
   check_unbiased(estimate, 0, 1e-8, 2e-10);
   check_unbiased(estimate, 1, 1e6, 2e4);
   check_unbiased(estimate, 2, 300, 6);
+}
+
+TEST_CASE("nor on a branch that the pilots miss") {
+  const RealsProgram rare_branch = [](Reals p, Rng& rng) -> Real {
+    if (!rng.sample(Bernoulli(p[2]))) return p[3];
+    Real total = 0;
+    for (int i = 0; i < 30; ++i) total += rng.sample(triad::Binomial(10'000'000, p[0]));
+    return total + 100 * rng.sample(Bernoulli(p[1]));
+  };
+  check_unbiased(
+      gradient_estimate(rare_branch, {1e-7, 0.5, 0.002, 0}, {.samples = 200'000, .seed = 1}), 1,
+      0.2, 0.04);
+}
+
+TEST_CASE("one parameter's hidden step is found among another's divisions") {
+  const RealsProgram crowded = [](Reals p, Rng& rng) -> Real {
+    const Real x = rng.sample(Normal(p[1], 1));
+    Real total = x / abs(x);
+    for (int i = 0; i < 30; ++i) total += 1 / (1 + pow(rng.sample(Normal(p[0], 1)), 2));
+    return total;
+  };
+  check_throws<triad::Refusal>(
+      [&] {
+        gradient_estimate(crowded, {0, 0.3, 0, 0});
+      },
+      "in parameter 1");
 }
 
 TEST_CASE("a jump counts where the parameters' effects on it cancel") {

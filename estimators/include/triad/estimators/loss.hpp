@@ -85,7 +85,8 @@ ErasedLoss erase_loss(L loss) {
 }
 
 GradientEstimate estimate_loss(const char* caller, Differentiator& program, const ErasedLoss& loss,
-                               const std::vector<double>& parameters, std::int64_t samples);
+                               const std::vector<double>& parameters, std::int64_t samples,
+                               bool with_errors = true);
 
 }  // namespace detail
 
@@ -115,6 +116,12 @@ class LossEstimator : public detail::KeptProgram<F> {
   GradientEstimate gradient(const std::vector<double>& parameters) {
     return detail::estimate_loss(name, this->at(parameters), loss_, parameters,
                                  this->options().samples);
+  }
+
+  /// The same, but faster below 256 samples, where its standard errors are infinite. A fit uses it.
+  GradientEstimate rough_gradient(const std::vector<double>& parameters) {
+    return detail::estimate_loss(name, this->at(parameters), loss_, parameters,
+                                 this->options().samples, false);
   }
 
  private:

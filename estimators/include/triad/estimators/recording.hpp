@@ -25,8 +25,10 @@ enum class Sweep { none, backward, forward };
 struct RecordingSettings {
   Sweep sweep = Sweep::none;
 
-  /// Added to the size of each weight's tangent, which may be small by cancellation alone.
-  double least_importance = 0;
+  /// A jump's importance is the least, plus the size of its weight's tangent up to the largest.
+  /// That may be small by cancellation alone, or huge on a path that the pilots missed.
+  double least_importance = 1;
+  double largest_tangent = 0;
 
   /// Above 0, a backward sweep first predicts each jump's effect by linearising the rest of the
   /// run, and only the errors of the predictions are left to pruning. Larger predictions count as
@@ -60,9 +62,12 @@ class Recording {
       tape.give_up();
     }
     const V& tangent = weight.tangent();
-    const V importance = select(tangent == 0.0, 0.0, abs(tangent) + settings_.least_importance);
+    const V importance =
+        select(tangent == 0.0, 0.0,
+               min(abs(tangent), V(settings_.largest_tangent)) + settings_.least_importance);
     jumps_.push_back({weight.scale(), importance, size, weight.node()});
-    return importance;
+    // A weight that is not finite must stay so.
+    return importance + 0.0 * tangent;
   }
 
   /// The delta of the draw whose jumps were just admitted: 0, but with a node to predict from.

@@ -247,14 +247,15 @@ class Run {
                     });
   }
 
-  // A second derivative is a further direction, with a score of its own.
   TRIAD_INLINE void reshape(std::size_t results) {
     auto& samples = runner_.samples;
     samples.reshape(results, lane_count<Value>);
     if constexpr (is_second_order<Delta>) {
-      samples.widen(2, true);
-      store_lanes(score_.outer, samples.scores(0));
-      store_lanes(score_.cross + score_.inner * score_.outer, samples.scores(1));
+      samples.widen(second_order_rows, true);
+      store_lanes(score_.outer, samples.scores(first_slope));
+      store_lanes(score_.cross + score_.inner * score_.outer, samples.scores(second_slope));
+      store_lanes(Value(0.0), samples.scores(score_itself));
+      store_lanes(Value(0.0), samples.scores(squared_score));
     } else {
       store_lanes(tangent<Value>(score_), samples.scores());
     }
@@ -266,9 +267,11 @@ class Run {
     const Delta delta = add_deltas(collapsed, accumulated_delta_);
     store_lanes(value, samples.values(i));
     if constexpr (is_second_order<Delta>) {
-      store_lanes(delta.outer, samples.derivatives(i, 0));
+      store_lanes(delta.outer, samples.derivatives(i, first_slope));
       store_lanes(delta.cross + delta.inner * score_.outer + delta.outer * score_.inner,
-                  samples.derivatives(i, 1));
+                  samples.derivatives(i, second_slope));
+      store_lanes(score_.outer, samples.derivatives(i, score_itself));
+      store_lanes(score_.outer * score_.outer, samples.derivatives(i, squared_score));
     } else {
       store_lanes(tangent<Value>(delta), samples.derivatives(i));
     }

@@ -72,6 +72,15 @@ struct RunRequest : RunSettings {
   SnapshotOf<S>* snapshot = nullptr;  ///< If set, receives the result.
 };
 
+/// What the directions of a second-order run's samples hold.
+enum SecondOrderRow : std::size_t {
+  first_slope,
+  second_slope,
+  score_itself,
+  squared_score,
+  second_order_rows
+};
+
 /// The names of a sample's substreams. Those of `rng.stream` are hashes, which avoid these.
 enum Substream : std::uint64_t { pruning_coins = 1, replay_turns = 2, private_draws = 3 };
 

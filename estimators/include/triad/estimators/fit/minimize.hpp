@@ -35,7 +35,13 @@ struct ErasedObjective {
 template <Objective T>
 ErasedObjective erased(T& objective) {
   ErasedObjective result;
-  result.gradient = [&objective](const std::vector<double>& at) { return objective.gradient(at); };
+  result.gradient = [&objective](const std::vector<double>& at) {
+    if constexpr (requires { objective.rough_gradient(at); }) {
+      return objective.rough_gradient(at);
+    } else {
+      return objective.gradient(at);
+    }
+  };
   if constexpr (requires {
                   { objective.options() } -> std::same_as<Options&>;
                 }) {
