@@ -166,9 +166,10 @@ class Differentiator::State {
             static_cast<double>(results_ * inputs));
       }
       if (mode == Mode::automatic) {
-        mode = results_ * inputs > most_recorded_entries ? Mode::one_by_one
-               : results_ < inputs                       ? Mode::reverse
-                                                         : Mode::forward;
+        // Only a backward sweep predicts, which can be worth many more sweeps.
+        const std::size_t most_results = job.uses_triples() ? 16 * inputs : inputs - 1;
+        mode = results_ <= most_results ? Mode::reverse : Mode::forward;
+        if (results_ * inputs > most_recorded_entries) mode = Mode::one_by_one;
       }
     }
     mode_ = mode;
@@ -183,6 +184,11 @@ class Differentiator::State {
       if (!sharing_) {
         planned.probe = first_probe();
         plan_sharing(job, parameters_, *workshop_, planned);
+        const bool predicts = planned.recording.largest_prediction > 0;
+        if (options_.mode == Mode::automatic && !predicts && results_ >= parameters_.size()) {
+          mode_ = Mode::forward;
+          planned.recording.sweep = Sweep::forward;
+        }
         sharing_ = planned;
       }
       const Line line = Line::probing(parameters_, sharing_->probe);

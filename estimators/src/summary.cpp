@@ -129,7 +129,7 @@ std::int64_t chunk_size(const Options& options, std::size_t lanes, std::int64_t 
   if (const auto rows = static_cast<std::int64_t>(entries); rows > 16 + work_per_sample / 64) {
     // Rows a power of two apart would share their places in the cache.
     wanted =
-        std::min({std::int64_t{120}, (1 << 20) / rows + 4, std::max(wanted, options.samples / 2)});
+        std::min({std::int64_t{120}, (1 << 17) / rows + 24, std::max(wanted, options.samples / 2)});
   }
   return std::max(wanted / width, std::int64_t{1}) * width;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <concepts>
+#include <cstddef>
 #include <functional>
 #include <tuple>
 #include <utility>
@@ -10,6 +11,19 @@
 namespace triad {
 
 namespace detail {
+
+/// Parameters in lanes lie over a page apart, too far for the processor to guess which comes next.
+template <Operand X>
+TRIAD_INLINE void prefetch_successor(const X& x) {
+  if constexpr (is_taped<decltype(delta_of(x))> && is_pack<ValueAmong<X>>) {
+    const auto& p = parts(x);
+    const auto* const tape = current_tape<ValueAmong<X>>;
+    if (!holds_jumps<X> || tape == nullptr || !tape->is_input(p.delta.node())) return;
+    // From the store's last line, which says whether there are jumps.
+    constexpr std::ptrdiff_t ahead = 4;
+    prefetch(&p.value, ahead * sizeof x - 64, sizeof p - sizeof p.jumps + 64);
+  }
+}
 
 inline constexpr std::tuple product_slopes{
     [](const auto& /*a*/, const auto& b, const auto&... /*rest*/) { return b; },
@@ -45,7 +59,9 @@ requires RealOperands<A, B> TRIAD_INLINE auto operator-(const A& a, const B& b) 
 template <class A, class B>
 requires RealOperands<A, B> TRIAD_INLINE auto operator*(const A& a, const B& b) {
   if constexpr (Triple<A> && Triple<B>) detail::note_singularity(detail::Singularity::zero, a);
-  auto y = detail::evaluate(std::multiplies{}, a, b);
+  detail::prefetch_successor(a);
+ detail::prefetch_successor(b);
+ auto y = detail::evaluate(std::multiplies{}, a, b);
   detail::set_delta(y, detail::add_deltas(detail::chain(detail::delta_of(a), detail::value_of(b)),
                                           detail::chain(detail::delta_of(b), detail::value_of(a))));
   detail::add_curvature(y, detail::product_slopes, a, b);

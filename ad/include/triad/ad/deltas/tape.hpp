@@ -105,7 +105,8 @@ class Tape {
   }
 
   [[nodiscard]] std::size_t inputs() const { return first_ - 1; }
-  [[nodiscard]] Node size() const { return first_ + count_; }
+  [[nodiscard]] bool is_input(Node node) const { return node != 0 && node < first_; }
+ [[nodiscard]] Node size() const { return first_ + count_; }
 
   [[noreturn]] void give_up() {
     full_ = true;
@@ -198,7 +199,11 @@ class Tape {
 
   [[nodiscard]] TRIAD_INLINE V scale(const Entry& entry, std::size_t k) const {
     if constexpr (is_pack<V>) {
-      if (entry.packs[k] != no_pack) return packs_[entry.packs[k]];
+      if (entry.packs[k] != no_pack) {
+        const V& pack = packs_[entry.packs[k]];
+        prefetch(&pack, -8 * static_cast<std::ptrdiff_t>(sizeof pack), sizeof pack);
+        return pack;
+      }
     }
     return entry.scales[k];
   }

@@ -98,7 +98,9 @@ TRIAD_INLINE Number sum_of_products(std::size_t size, const A& a, const B& b) {
   for (; i < size; ++i) {
     const auto& x = a(i);
     const auto& y = b(i);
-    const ValueAmong<Number> value = out.value + value_of(x) * value_of(y);
+    prefetch_successor(x);
+ prefetch_successor(y);
+ const ValueAmong<Number> value = out.value + value_of(x) * value_of(y);
     out.jumps.assign(
         value, [](const auto& sum, const auto& u, const auto& v) { return sum + u * v; },
         source_of(total), source_of(x), source_of(y));
