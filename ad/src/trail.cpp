@@ -23,7 +23,8 @@ void throw_not_repeatable() {
   throw ProgramError(
       "the program ran differently on the same random numbers, so it uses outside randomness (its "
       "own generator, rand(), the clock) or state kept from call to call. Draw everything from "
-      "rng, which std::shuffle and <random> also accept, and keep the program's state local");
+      "rng, which std::shuffle and <random> also accept, keep the program's state local, and "
+      "choose a minibatch by rng.sample_index()");
 }
 
 }  // namespace triad::detail

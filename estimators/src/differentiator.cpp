@@ -59,9 +59,11 @@ class Differentiator::State {
       workshop_for_means_.reset();
       calls_ = next_pilots_ = 0;
     }
+    const bool has_moved = has_left_pilots(parameters);
+    if (has_moved) baselines_ = {};
     // A program may change its ways as its parameters move, so the pilots return from time to time.
-    if (calls_ >= next_pilots_ || has_left_pilots(parameters) ||
-        seeded.samples > 2 * piloted_samples_ || 2 * seeded.samples < piloted_samples_) {
+    if (calls_ >= next_pilots_ || has_moved || seeded.samples > 2 * piloted_samples_ ||
+        2 * seeded.samples < piloted_samples_) {
       const std::int64_t interval = reused_ ? std::clamp<std::int64_t>(2 * calls_, 8, 128) : 1;
       next_pilots_ = calls_ + interval;
       piloted_samples_ = seeded.samples;

@@ -141,8 +141,9 @@ detail::ErasedLoss squared_error(std::vector<double> data, std::vector<double> w
   if (weights.empty()) weights.assign(data.size(), 1);
   detail::require_size(name, "the number of weights", weights.size(), data.size());
   for (std::size_t i = 0; i < data.size(); ++i) {
-    detail::finite(data[i], name, "a data point");
-    detail::non_negative(weights[i], name, "a weight");
+    if (detail::non_negative(weights[i], name, "a weight") == 0) data[i] = 0;
+    if (!std::isfinite(data[i]))
+      Requirement{name, "a data point", "finite, or have a weight of 0"}(data[i]);
   }
   const auto expand = [data = std::move(data), weights = std::move(weights)](
                           const std::vector<double>& means, const std::vector<double>& parameters) {

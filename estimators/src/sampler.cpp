@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdlib>
 #include <mutex>
+#include <string_view>
 
 #include <fmt/format.h>
 
@@ -125,6 +126,11 @@ const Samples& Sampler::one(std::uint64_t index, Snapshot* snapshot) {
     error.add_context(fmt::format("in {}sample {} of seed {}",
                                   purpose_ == Purpose::pilot ? "pilot " : "", request_.first,
                                   job_.options.seed));
+    if (const Line* const line = job_.many.line;
+        line != nullptr && std::string_view(error.what()).find("nan") != std::string_view::npos) {
+      error.add_context(
+          fmt::format("a read past the {} parameters given also yields NaN", line->through.size()));
+    }
     throw;
   }
   return space_.scalar->samples;

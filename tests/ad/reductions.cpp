@@ -43,6 +43,7 @@ TEST_CASE("reductions of dual numbers, at a tie too") {
   const std::array x{Dual(2, 1), Dual(2, 3)};
   CHECK(fmt::format("{}", dot(x, x)) == "8 + 16ε");
   CHECK(fmt::format("{}", dot(std::vector{0.5, 1.0}, x)) == "3 + 3.5ε");
+  CHECK(triad::dot(x, {1, -1}).delta() == -2);
   CHECK(logsumexp(x).delta() == 2);
   CHECK(fmt::format("{}", softmax(x)[0]) == "0.5 - 0.5ε");
 }

@@ -124,6 +124,11 @@ TEST_CASE("a gradient names the parameter at fault") {
         gradient_estimate(branching, {0.5, NAN, 1});
       },
       "parameter 1 is nan");
+  check_throws<triad::ProgramError>(
+      [] {
+        gradient_estimate(branching, {0.5, 1});
+      },
+      "past the 2 parameters");
   const auto step = [](Reals p, Rng& rng) { return p[0] * (rng.uniform() < p[1]); };
   check_throws<triad::Refusal>([&] { gradient_estimate(step, {1, 0.5}); }, "in parameter 1");
   const RealsProgram late_step = OF_SEVERAL(sum(p) * (rng.uniform() < p[777]));

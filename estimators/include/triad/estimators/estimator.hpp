@@ -49,7 +49,8 @@ class Estimator : public detail::KeptProgram<F> {
 
   GradientEstimate gradient(const std::vector<double>& parameters) {
     static_assert(detail::returns_number<F>,
-                  "the program returns a container: call jacobian, or use a LossEstimator");
+                  "the program returns a container: call jacobian, or give a loss of its means, as "
+                  "in LossEstimator(program, loss) or minimize(program, loss, parameters)");
     return jacobian(parameters).row(0);
   }
 

@@ -6,6 +6,7 @@
 #include <iosfwd>
 #include <span>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 #include <triad/estimators/differentiator.hpp>
@@ -63,6 +64,12 @@ Estimate estimate_second_derivative(const CompiledProgram& program, double param
 template <class F>
 requires detail::RunsOnSpanOf<F, detail::Twice<double>> || VectorProgram<F> HessianEstimate
 hessian_estimate(F&& program, const std::vector<double>& parameters, const Options& options = {}) {
+  using Number = detail::Twice<double>;
+  if constexpr (detail::RunsOnSpanOf<F, Number>) {
+    static_assert(Operand<std::remove_cvref_t<
+                      std::invoke_result_t<F&, std::span<const Number>&, BasicRng<Number>&>>>,
+                  "for a Hessian, the program must return one number");
+  }
   constexpr const char* name = "hessian_estimate";
   return detail::estimate_hessian(name, detail::compile_second_order(program),
                                   detail::checked_parameters(name, parameters), options);

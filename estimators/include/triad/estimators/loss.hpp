@@ -99,7 +99,8 @@ detail::ErasedLoss quadratic(L loss) {
   return erased;
 }
 
-/// The quadratic loss Σ weights[i] · (means[i] - data[i])². The weights are 1 if left out.
+/// The quadratic loss Σ weights[i] · (means[i] - data[i])². The weights are 1 if left out, and a
+/// missing point takes 0.
 detail::ErasedLoss squared_error(std::vector<double> data, std::vector<double> weights = {});
 
 /// An `Estimator` for a loss of the means of a program's results. A call takes one batch of

@@ -1,11 +1,14 @@
 // Compiles a program of many parameters.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <tuple>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include <triad/estimators/program.hpp>
@@ -51,7 +54,7 @@ class VectorRunner final : public Runner<double> {
     Run<Number> run(*this, request, records_ ? &record_ : nullptr);
     BasicRng<Number> rng(run, run.main_stream(), streams_);
     place_parameters(request);
-    std::span<const Number> view(parameters_);
+    std::span<const Number> view(parameters_.data(), request.many.line->through.size());
     run.finish(program_(view, rng));
   }
 
@@ -59,8 +62,11 @@ class VectorRunner final : public Runner<double> {
     const Line& line = *request.many.line;
     const std::tuple wanted(line.stamp, request.parameter, request.delta, records_);
     if (wanted == std::exchange(placed_, wanted)) return;
-    parameters_.resize(line.through.size());
-    for (std::size_t i = 0; i < parameters_.size(); ++i) {
+    // A span checks no index, so a program that is given too few parameters finds NaN after them.
+    constexpr std::size_t spare = 16;
+    if (parameters_.size() != line.through.size() + spare)
+      parameters_.assign(line.through.size() + spare, std::nan(""));
+    for (std::size_t i = 0; i < line.through.size(); ++i) {
       auto& parameter = parts(parameters_[i]);
       const double step = (request.parameter - line.origin) * line.direction[i];
       parameter.value = step == 0 ? line.through[i] : line.through[i] + step;

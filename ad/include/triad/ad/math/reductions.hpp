@@ -5,6 +5,7 @@
 #include <iterator>
 
 #include <type_traits>
+#include <vector>
 
 #include <triad/ad/arithmetic.hpp>
 #include <triad/ad/containers.hpp>
@@ -45,6 +46,16 @@ auto relative_weights(const Logs& logs, const char* caller) {
       shift_for(logs), [](const auto& x) { return abs(x) < infinity; },
       Requirement{caller, "the largest logit", "finite"});
   return map_numbers(logs, [&](const Log& x) -> Log { return exp(x - top); });
+}
+
+// A multiprecision number has no +=.
+template <Operand T>
+TRIAD_INLINE void add_to(T& total, const T& term) {
+  if constexpr (Triple<T>) {
+    total += term;
+  } else {
+    total = total + term;
+  }
 }
 
 [[noreturn]] void reject_uneven_dot(std::size_t first, std::size_t second);
@@ -99,8 +110,8 @@ TRIAD_INLINE Number sum_of_products(std::size_t size, const A& a, const B& b) {
     const auto& x = a(i);
     const auto& y = b(i);
     prefetch_successor(x);
- prefetch_successor(y);
- const ValueAmong<Number> value = out.value + value_of(x) * value_of(y);
+    prefetch_successor(y);
+    const ValueAmong<Number> value = out.value + value_of(x) * value_of(y);
     out.jumps.assign(
         value, [](const auto& sum, const auto& u, const auto& v) { return sum + u * v; },
         source_of(total), source_of(x), source_of(y));
@@ -119,12 +130,13 @@ template <Vector Terms>
 auto sum(const Terms& terms) {
   using Term = detail::Stored<detail::ElementOf<Terms>>;
   Term total = 0.0;
-  detail::for_each_number(terms, [&](const auto& term) { total += detail::as<Term>(term); });
+  detail::for_each_number(terms,
+                          [&](const auto& term) { detail::add_to(total, detail::as<Term>(term)); });
   return total;
 }
 
 /// Σ a[i] · b[i]. Throws if the sizes differ.
-template <Sequence A, Sequence B>
+template <Sequence A = std::vector<double>, Sequence B = std::vector<double>>
 auto dot(const A& first, const B& second) {
   using namespace detail;
   const auto size = static_cast<std::size_t>(std::size(first));
@@ -157,7 +169,7 @@ auto logsumexp(const Xs& xs) {
   const auto finite_or_0 = [](const auto& x) { return select(abs(x) < detail::infinity, x, 0.0); };
   const X shift = detail::with_delta_of(0.0, finite_or_0, detail::shift_for(xs));
   X total = 0.0;
-  detail::for_each_number(xs, [&](const X& x) { total += exp(x - shift); });
+  detail::for_each_number(xs, [&](const X& x) { detail::add_to(total, X(exp(x - shift))); });
   return X(shift + log(total));
 }
 
