@@ -3,7 +3,6 @@
 #include <type_traits>
 #include <utility>
 
-
 #include <triad/core/boost_policy.hpp>
 #include <triad/core/incomplete_functions.hpp>
 #include <triad/core/stirling.hpp>

@@ -151,7 +151,7 @@ class Differentiator::State {
   }
 
   // A tape takes about as long as two more runs, and jumps that share slots are noisier.
-  void choose_mode(Job job) {
+  void choose_mode(const Job& job) {
     constexpr std::size_t most_one_by_one = 3;
     const std::size_t inputs = parameters_.size();
     sharing_.reset();

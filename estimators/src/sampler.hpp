@@ -39,7 +39,7 @@ class Sampler {
   const Samples& plain(std::uint64_t index);
 
   /// The runner of the scalar samples, as the last one left it.
-  Runner<double>& scalar_runner() { return *space_.scalar; }
+  [[nodiscard]] Runner<double>& scalar_runner() const { return *space_.scalar; }
 
   /// The steps of all scalar runs so far.
   [[nodiscard]] std::int64_t steps() const { return steps_; }

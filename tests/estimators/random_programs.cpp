@@ -97,8 +97,10 @@ triad::Options random_options(std::mt19937_64& engine) {
 /// The z-scores together must look standard normal, which a bias too small for any one would spoil.
 class Scores {
  public:
+  /// A standard error may be this much, plus a tenth of the derivative.
+  explicit Scores(double largest_error) : largest_error_(largest_error) {}
   void add(const triad::Estimate& estimate, double exact, bool counts = true) {
-    check_unbiased(estimate, exact, 0.1 * std::abs(exact) + 0.5);
+    check_unbiased(estimate, exact, 0.1 * std::abs(exact) + largest_error_);
     if (!counts) return;
     in_lanes_ += estimate.used_lanes ? 1 : 0;
     if (estimate.standard_error < 1e-9) return;
@@ -114,6 +116,7 @@ class Scores {
   }
 
  private:
+  double largest_error_;
   int count_ = 0;
   int in_lanes_ = 0;
   double sum_of_squares_ = 0;
@@ -122,7 +125,7 @@ class Scores {
 }  // namespace
 
 TEST_CASE("random programs match exact enumeration") {
-  Scores scores;
+  Scores scores(0.5);
   std::mt19937_64 engine(1);
   int programs = 0;
   for_each_program(300, 0, [&](const Block& block) {
@@ -150,7 +153,7 @@ TEST_CASE("random programs match exact enumeration") {
 
 // One component of each gradient counts towards the scores, since the others are not independent.
 TEST_CASE("recorded gradients of random programs match exact enumeration") {
-  Scores scores;
+  Scores scores(1);  // Four parameters may share one slot.
   std::mt19937_64 engine(2);
   for_each_program(200, 1000, [&](const Block& block) {
     for (const triad::Mode mode :

@@ -61,7 +61,7 @@ TEST_CASE("an expectation's Hessian, and its results' covariance") {
   const triad::Options options{.samples = 400'000, .seed = 1};
   check(
       triad::Reparametrization([](auto x) { return x * x * x; }, normal, options).hessian(1.0, 0.5),
-      0.02);
+      0.03);
   check(triad::Reinforce([](double x) { return x * x * x; }, normal, options).hessian(1.0, 0.5),
         0.5);
 

@@ -71,10 +71,10 @@ using Reals = std::span<const triad::Real>;
 using RealsProgram = triad::Real (*)(Reals, triad::Rng&);
 
 /// The same for a program of several parameters.
-#define OF_SEVERAL(...)                                                            \
-  +[]([[maybe_unused]] Reals p, [[maybe_unused]] triad::Rng& rng) -> triad::Real { \
-    return __VA_ARGS__;                                                            \
-  }
+#define OF_SEVERAL(...)                                                             \
+  (+[]([[maybe_unused]] Reals p, [[maybe_unused]] triad::Rng& rng) -> triad::Real { \
+    return __VA_ARGS__;                                                             \
+  })
 
 template <class E>
 void check_estimate_throws(RealProgram program, double p, std::string_view words,

@@ -60,8 +60,8 @@ template <class A, class B>
 requires RealOperands<A, B> TRIAD_INLINE auto operator*(const A& a, const B& b) {
   if constexpr (Triple<A> && Triple<B>) detail::note_singularity(detail::Singularity::zero, a);
   detail::prefetch_successor(a);
- detail::prefetch_successor(b);
- auto y = detail::evaluate(std::multiplies{}, a, b);
+  detail::prefetch_successor(b);
+  auto y = detail::evaluate(std::multiplies{}, a, b);
   detail::set_delta(y, detail::add_deltas(detail::chain(detail::delta_of(a), detail::value_of(b)),
                                           detail::chain(detail::delta_of(b), detail::value_of(a))));
   detail::add_curvature(y, detail::product_slopes, a, b);

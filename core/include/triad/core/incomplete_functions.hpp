@@ -17,8 +17,6 @@ double beta_inc_by_a(double a, double b, double x) noexcept;
 double beta_inc_by_b(double a, double b, double x) noexcept;
 double beta_inc_by_x(double a, double b, double x) noexcept;
 
-
-
 // The rest check nothing, and need x strictly inside its range.
 
 /// The logs of the kernels x^a e^-x / Γ(a) and x^a (1 - x)^b / B(a, b).

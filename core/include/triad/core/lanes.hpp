@@ -113,9 +113,11 @@ TRIAD_INLINE double rounded(const V& x) {
 /// Starts loading `bytes` from `offset` bytes past `near`, which need not be valid memory.
 TRIAD_INLINE void prefetch(const void* near, std::ptrdiff_t offset, std::size_t bytes) {
   constexpr std::size_t cache_line = 64;
-  const std::uintptr_t start = std::bit_cast<std::uintptr_t>(near) + static_cast<std::uintptr_t>(offset);
+  const std::uintptr_t start =
+      std::bit_cast<std::uintptr_t>(near) + static_cast<std::uintptr_t>(offset);
 #pragma GCC unroll 16
-  for (std::size_t i = 0; i < bytes; i += cache_line) __builtin_prefetch(std::bit_cast<const void*>(start + i));
+  for (std::size_t i = 0; i < bytes; i += cache_line)
+    __builtin_prefetch(std::bit_cast<const void*>(start + i));
 }
 
 /// 0, 1, 2, ... in the lanes.

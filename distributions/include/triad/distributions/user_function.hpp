@@ -66,7 +66,7 @@ class UserParameters : public Parametrised<double, ElementOf<Parameters>...> {
   /// The delta of a quantity that changes by change(motion), as `point` and the parameters move.
   /// A tape needs a call for each number that moves.
   template <Lanes V, Numbers X, class F>
-  auto linearised(const X& point, const F& change) const {
+  [[nodiscard]] auto linearised(const X& point, const F& change) const {
     using Delta = DeltaAmong<ElementOf<X>, ElementOf<Parameters>...>;
     if constexpr (CompoundDelta<Delta>) {
       Delta sum;

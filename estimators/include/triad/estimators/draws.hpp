@@ -170,7 +170,7 @@ class Run<Number>::Draws {
     if (mode() != DrawMode::lockstep) return;
     distribution.newborn_jumps(
         out.value, [&](const Value& outcome, const auto& delta) TRIAD_INLINE_LAMBDA {
-          Value weight = tangent<Value>(delta);
+          auto weight = tangent<Value>(delta);
           if constexpr (is_taped<Delta>) {
             if (run_.recording_ != nullptr)
               weight = run_.recording_->admit(delta_as<Delta>(delta), outcome - out.value);

@@ -41,9 +41,9 @@ concept RunsAs = RunsOn<F, Number>;
 /// The result refers to `program`.
 template <class F>
 CompiledProgram compile_second_order(F& program) {
-  static_assert(RunsOnSpanOf<F, Twice<double>>,
-                "a second derivative needs generic code: declare the parameters, the rng or the "
-                "draw auto, not triad::Real or triad::Dual");
+  static_assert(
+      RunsOnSpanOf<F, Twice<double>>,
+      "a second derivative needs generic code: write auto in place of triad::Real and triad::Rng");
   CompiledProgram compiled = compile_store<NoJumps>();
   compiled.triple = compiled.dual = vector_runner_kind<Twice<double>>(program);
   compiled.triple_lanes = compiled.dual_lanes = vector_runner_kind<Twice<SamplePack>>(program);
@@ -81,7 +81,8 @@ requires detail::RunsOn<F, detail::Twice<double>> || Program<F> Estimate
 second_derivative_estimate(F&& program, double parameter, const Options& options = {}) {
   auto of_span = [&]<detail::RunsAs<F> Number>(std::span<const Number> parameters,
                                                BasicRng<Number>& rng) {
-    Number p = parameters[0];
+    Number p;  // A program may assign to it.
+    p = parameters[0];
     return program(p, rng);
   };
   return detail::estimate_second_derivative(detail::compile_second_order(of_span), parameter,

@@ -37,7 +37,7 @@ TRIAD_INLINE auto flow(const A& a, const B& b) {
     if (__builtin_expect_with_probability(std::isnan(product), 0, 1.0)) return 0.0;
     return product;
   } else {
-    return select(product <= product, product, 0.0);
+    return select(abs(product) >= 0.0, product, 0.0);
   }
 }
 
@@ -106,7 +106,7 @@ class Tape {
 
   [[nodiscard]] std::size_t inputs() const { return first_ - 1; }
   [[nodiscard]] bool is_input(Node node) const { return node != 0 && node < first_; }
- [[nodiscard]] Node size() const { return first_ + count_; }
+  [[nodiscard]] Node size() const { return first_ + count_; }
 
   [[noreturn]] void give_up() {
     full_ = true;
