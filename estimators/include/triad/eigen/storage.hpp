@@ -32,6 +32,7 @@ struct compute_default_alignment<Number, Size> {
 // Without Eigen's limit on fixed sizes, which 6×6 numbers in lanes exceed. Programs run on a large
 // stack.
 template <triad::Triple Number, int Size, int Options>
+// NOLINTNEXTLINE(bugprone-reserved-identifier): the index in the implicit copy of the array.
 requires(Size > 0) struct plain_array<Number, Size, Options, 0> {
   plain_array() {}  // NOLINT(modernize-use-equals-default): that would zero the empty slots.
   explicit plain_array(constructor_without_unaligned_array_assert /*tag*/) {}
