@@ -11,6 +11,5 @@ configure_package_config_file(cmake/triad-config.cmake.in triad-config.cmake
 write_basic_package_version_file(triad-config-version.cmake COMPATIBILITY SameMinorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/triad-config.cmake
               ${PROJECT_BINARY_DIR}/triad-config-version.cmake
-              cmake/triad-xsimd.cmake
         DESTINATION ${package_dir})
 install(FILES LICENSE TYPE DOC)

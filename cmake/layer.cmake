@@ -5,6 +5,10 @@ function(triad_library name export_set)
     $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
     $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
   set_target_properties(triad_${name} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
+  # Most of a source file's time goes on the headers that they all include. Tools need them apart.
+  if(NOT CMAKE_EXPORT_COMPILE_COMMANDS)
+    set_target_properties(triad_${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
+  endif()
   install(TARGETS triad_${name} EXPORT ${export_set})
   install(DIRECTORY include/ TYPE INCLUDE)
 endfunction()

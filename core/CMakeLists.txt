@@ -1,6 +1,6 @@
 triad_layer(core src/error.cpp src/generator.cpp src/incomplete_beta.cpp src/incomplete_gamma.cpp
             src/large_stack.cpp src/parallel.cpp src/plain_math.cpp src/precise.cpp
-            src/special_functions.cpp src/stirling.cpp)
+            src/special_functions.cpp src/stirling.cpp src/strata.cpp)
 target_compile_features(triad_core PUBLIC cxx_std_23)
 target_link_libraries(triad_core PUBLIC Boost::headers fmt::fmt PRIVATE TBB::tbb)
 
@@ -12,6 +12,4 @@ target_compile_options(triad_core PUBLIC $<$<AND:$<COMPILE_LANGUAGE:CXX>,$<CONFI
 
 if(TRIAD_PORTABLE)
   target_compile_definitions(triad_core PUBLIC TRIAD_PORTABLE)
-else()
-  target_link_libraries(triad_core PUBLIC triad::xsimd)
 endif()

@@ -37,8 +37,8 @@ void require_finite(const char* caller, const char* entry, const std::vector<dou
 /// What the pilots' choices and the runners depend on.
 auto settings_of(const Options& options) {
   return std::tuple(options.threads, options.method, options.slots, options.replays,
-                    options.pruning, options.lanes, options.history, options.mode,
-                    options.textbook);
+                    options.pruning, options.lanes, options.history, options.mode, options.textbook,
+                    options.sampling);
 }
 
 }  // namespace
@@ -52,6 +52,7 @@ class Differentiator::State {
     Options seeded = asked;
     if (seeded.seed == no_seed) seeded.seed = options_.seed;
     seeded = Job(caller_, program_, 0, for_one_call(caller_, seeded, reused_)).options;
+    seeded.method = asked.method;
     seeded.slots = asked.slots;
     if (parameters.size() > most_parameters_in_lanes) seeded.lanes = false;
 

@@ -24,6 +24,10 @@ std::string_view name_of(Method method) {
       return "smoothed triples";
     case Method::straight_through:
       return "straight-through";
+    case Method::hybrid:
+      return "triples and scores";
+    case Method::automatic:
+      return "automatic";
   }
   return "unknown";
 }

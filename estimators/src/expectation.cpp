@@ -15,7 +15,7 @@
 namespace triad::detail {
 
 Options for_reinforce(Options options) {
-  if (options.method == Method::triples) options.method = Method::reinforce;
+  if (is_left_out(options.method)) options.method = Method::reinforce;
   if (mode_of(options.method) != DrawMode::score) {
     Requirement{"Reinforce", "method",
                 "left out, reinforce or reinforce_without_baseline"}(name_of(options.method));
@@ -24,7 +24,7 @@ Options for_reinforce(Options options) {
 }
 
 Options for_reparametrization(Options options) {
-  if (options.method != Method::triples && options.method != Method::pathwise) {
+  if (!is_left_out(options.method) && options.method != Method::pathwise) {
     Requirement{"Reparametrization", "method", "left out, or pathwise"}(name_of(options.method));
   }
   options.method = Method::pathwise;

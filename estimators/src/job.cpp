@@ -12,6 +12,8 @@ namespace triad::detail {
 DrawMode mode_of(Method method) {
   switch (method) {
     case Method::triples:
+    case Method::hybrid:
+    case Method::automatic:
       return DrawMode::lockstep;
     case Method::reinforce:
     case Method::reinforce_without_baseline:
@@ -35,10 +37,12 @@ Job::Job(const char* caller, const CompiledProgram& compiled, double at, const O
       parameter(at),
       options(for_one_call(caller, asked)),
       slots_are_open(asked.slots == 0),
+      method_is_open(asked.method == Method::automatic && slots_are_open && !asked.textbook),
       planned_samples(asked.samples) {
   if (!std::isfinite(parameter)) Requirement{caller, "the parameter", "finite"}(parameter);
   check_range(caller, "slots", options.slots, 0, program.slots);
 
+  if (options.method == Method::automatic) options.method = Method::triples;
   if (options.slots == 0) options.slots = program.slots;
   if (program.keeps_all_jumps) options.pruning = Pruning::lazy;
   if (uses_triples() && !program.triple.make) {
@@ -53,6 +57,7 @@ void Job::move_to(const Line& line) {
 
 void Job::follow(const Plan& plan) {
   options.slots = plan.slots;
+  if (plan.prefers_scores) options.method = Method::hybrid;
   boundaries = plan.boundaries;
   checks_weights = !plan.has_checked_weights && must_be_unbiased();
 }
@@ -76,6 +81,7 @@ RunRequest<double> Job::request(Purpose purpose) const {
   RunRequest<double> request;
   request.mode = differentiates ? mode_of(options.method) : DrawMode::plain;
   request.textbook = options.textbook;
+  request.prefers_scores = options.method == Method::hybrid;
   request.parameter = parameter;
   request.delta = request.mode == DrawMode::plain ? 0 : 1;
   request.samples = sample_streams(options, purpose);

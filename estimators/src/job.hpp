@@ -18,9 +18,10 @@ struct Job {
     return uses_triples() ? program.triple : program.dual;
   }
   [[nodiscard]] const RunnerKind& lane_kind() const {
-    return uses_triples() ? program.triple_lanes : program.dual_lanes;
+    return lanes_carry_jumps() ? program.triple_lanes : program.dual_lanes;
   }
-  [[nodiscard]] bool uses_triples() const { return options.method == Method::triples; }
+  [[nodiscard]] bool lanes_carry_jumps() const { return options.method == Method::triples; }
+  [[nodiscard]] bool uses_triples() const { return carries_jumps(options.method); }
   [[nodiscard]] bool uses_differences() const {
     return options.method == Method::finite_difference ||
            options.method == Method::finite_difference_independent;
@@ -50,6 +51,7 @@ struct Job {
   double parameter;
   Options options;
   bool slots_are_open;  ///< The user left their number to the pilots.
+  bool method_is_open;  ///< And that too.
   BoundaryPlan boundaries = {};
   bool differentiates = true;
   bool checks_weights = false;  ///< Of ForWeightedSums, as no pilot did.

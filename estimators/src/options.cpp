@@ -1,5 +1,6 @@
 #include <triad/estimators/options.hpp>
 
+#include <algorithm>
 #include <atomic>
 #include <bit>
 #include <cmath>
@@ -60,6 +61,21 @@ void apply_textbook(const char* caller, Options& options) {
   options.lanes = false;
 }
 
+// A time budget may allow too few blocks, and single samples are kept to be looked at alone.
+Sampling resolved_sampling(const char* caller, const Options& options) {
+  if (options.sampling == Sampling::stratified && options.keep_samples)
+    Requirement{caller, "sampling", "independent, or left out, with keep_samples"}("stratified");
+  if (options.sampling != Sampling::automatic) return options.sampling;
+  const Until& until = options.until;
+  const std::int64_t fewest = until.has_target() ? options.samples : until.max_samples;
+  const std::int64_t certain = !until.is_set()         ? options.samples
+                               : until.max_samples > 0 ? std::min(fewest, until.max_samples)
+                                                       : fewest;
+  const bool suits = carries_jumps(options.method) && !options.textbook && !options.keep_samples &&
+                     until.seconds == 0 && certain >= 8 * fewest_stratified;
+  return suits ? Sampling::stratified : Sampling::independent;
+}
+
 }  // namespace
 
 void check_range(const char* caller, const char* name, std::int64_t value, std::int64_t lowest,
@@ -91,7 +107,9 @@ Options for_one_call(const char* caller, const Options& asked, bool afresh) {
   }
   check_range(caller, "threads", asked.threads, 0, 65'536);
   check_range(caller, "method", static_cast<int>(asked.method), 0,
-              static_cast<int>(Method::straight_through));
+              static_cast<int>(Method::automatic));
+  check_range(caller, "sampling", static_cast<int>(asked.sampling), 0,
+              static_cast<int>(Sampling::stratified));
   check_range(caller, "mode", static_cast<int>(asked.mode), 0, static_cast<int>(Mode::one_by_one));
   check_range(caller, "covariance_limit", asked.covariance_limit, 0, 4096);
   check_range(caller, "replays", asked.replays, 1, 65'536);
@@ -101,6 +119,7 @@ Options for_one_call(const char* caller, const Options& asked, bool afresh) {
   check_until(caller, asked.until);
   Options options = asked;
   if (options.textbook) apply_textbook(caller, options);
+  options.sampling = resolved_sampling(caller, options);
   options.seed = seed_for(asked, afresh);
   options.generator = nullptr;
   return options;

@@ -3,14 +3,11 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
-#include <functional>
-#include <numeric>
 #include <utility>
 #include <vector>
 
 #include <triad/core/error.hpp>
 #include <triad/core/large_stack.hpp>
-#include <triad/core/moments.hpp>
 
 #include "hidden_steps.hpp"
 #include "sampling/call.hpp"
@@ -18,8 +15,6 @@
 
 namespace triad::detail {
 namespace {
-
-constexpr std::int64_t step_budget = 2'000'000;
 
 bool close(double a, double b, double tolerance) {
   return std::abs(a - b) <= tolerance * (std::abs(a) + std::abs(b) + 1e-5);
@@ -97,102 +92,7 @@ const char* bar_to_lanes(const Job& job, const Plan& plan, bool fits_on_stack) {
   return nullptr;
 }
 
-double total_variance(const Samples& samples) {
-  const std::vector<double> variances = variances_of(samples);
-  return std::accumulate(variances.begin(), variances.end(), 0.0);
-}
-
 }  // namespace
-
-std::int64_t affordable_pilots(const Job& job, const Plan& plan) {
-  return std::min(
-      {job.planned_samples / 64, std::int64_t{1024}, step_budget / (plan.steps_per_sample + 1)});
-}
-
-std::vector<double> variances_of(const Samples& samples) {
-  std::vector<double> variances;
-  for (std::size_t i = 0; i < samples.results(); ++i) {
-    for (std::size_t j = 0; j < samples.directions(); ++j) {
-      variances.push_back(
-          Moments<1>::of<Pack<8>>({samples.derivatives(i, j)}, samples.count()).variance(0));
-    }
-  }
-  return variances;
-}
-
-// Pruning adds a variance that falls as 1 / K, and shows in the difference between one slot and all
-// of them on the same samples. A scalar has its slots side by side in a pack, and keeps them all.
-int cheapest_slots(const Job& job, const Plan& plan, Workspace& workspace) {
-  // Of a run in lanes, in slots: 2 to 12 on the benchmarks, and more for a tape and its sweeps.
-  const double fixed_time = job.many.recording.sweep == Sweep::none ? 6 : 16;
-  const int most = job.options.slots;
-  const auto count = static_cast<std::size_t>(affordable_pilots(job, plan));
-  if (!job.uses_triples() || !job.slots_are_open || !plan.use_lanes || most == 1 || count < 32)
-    return most;
-
-  const auto pilots_with = [&](int slots) {
-    Job trial = job;
-    trial.options.slots = slots;
-    Samples samples;
-    call_on_large_stack(
-        [&] { samples = Sampler(trial, Purpose::pilot, workspace).many(0, count, true); });
-    return samples;
-  };
-  const Samples fine = pilots_with(most);
-  Samples gaps = pilots_with(1);
-  gaps.require_results(fine.results());
-  const std::size_t cells = fine.results() * fine.directions() * count;
-  std::transform(fine.derivatives(0), fine.derivatives(0) + cells, gaps.derivatives(0),
-                 gaps.derivatives(0), std::minus());
-  const double unpruned = total_variance(fine);
-  const double from_pruning = total_variance(gaps);
-
-  const auto cost = [&](int slots) {
-    return (unpruned + from_pruning * (1.0 / slots - 1.0 / most)) * (fixed_time + slots);
-  };
-  int best = most;
-  for (int slots = most / 2; slots > 0; slots /= 2) {
-    if (cost(slots) < cost(best)) best = slots;
-  }
-  return best;
-}
-
-// Seeking a share c of the terms adds about (1/c - 1) × their squares to the variance.
-void plan_boundaries(Job job, Plan& plan, Workspace& workspace) {
-  // Pilots may have missed a rare step.
-  constexpr double least_effort = 0.125;
-  const auto count = static_cast<std::size_t>(affordable_pilots(job, plan));
-  if ((!plan.meets_boundaries && !plan.boundaries.hides_step) || count < 32 || job.options.textbook)
-    return;
-
-  job.boundaries = plan.boundaries;
-  Sampler sampler(job, Purpose::pilot, workspace);
-  Samples samples;
-  std::vector<double> importances;
-  double squares = 0;
-  double steps_of_terms = 0;
-  call_on_large_stack([&] {
-    for (std::size_t i = 0; i < count; ++i) {
-      const Samples& sample = sampler.one(i);
-      if (i == 0) samples.reshape(sample.results(), count, sample.directions());
-      samples.place(sample, i);
-      const BoundaryTally& tally = sampler.boundary_tally();
-      importances.push_back(tally.importance);
-      squares += tally.squares / static_cast<double>(count);
-      steps_of_terms += static_cast<double>(tally.steps - tally.steps_of_survey);
-    }
-  });
-  const auto upper_quartile = importances.begin() + std::ssize(importances) * 3 / 4;
-  std::nth_element(importances.begin(), upper_quartile, importances.end());
-  plan.boundaries.usual_importance = *upper_quartile;
-
-  const double other_variance = total_variance(samples) - squares;
-  const double other_steps = static_cast<double>(sampler.steps()) - steps_of_terms;
-  if (other_variance * steps_of_terms > squares * other_steps) {
-    plan.boundaries.effort = std::max(
-        std::sqrt(squares * other_steps / (other_variance * steps_of_terms)), least_effort);
-  }
-}
 
 Plan run_pilots(const Job& job, Workspace& workspace) {
   return run_pilots(job, workspace, std::clamp<std::int64_t>(job.planned_samples / 512, 8, 32));
@@ -208,7 +108,7 @@ Plan run_pilots(const Job& job, Workspace& workspace, std::int64_t count) {
   const bool fits_in_lanes = fits_when_widened([&] {
     while (std::ssize(samples) < count &&
            sampler.steps() + std::ssize(samples) * static_cast<std::int64_t>(plan.entries) <
-               step_budget) {
+               pilot_step_budget) {
       std::vector<SingularArgument> arguments;
       const ScopedValue scope(runner.state.singular_arguments, &arguments);
       samples.push_back(repeatable_sample(sampler, job, samples.size()));
@@ -228,13 +128,14 @@ Plan run_pilots(const Job& job, Workspace& workspace, std::int64_t count) {
   plan.steps_per_sample =
       sampler.steps() / (2 * std::ssize(samples)) + static_cast<std::int64_t>(plan.entries - 1);
   plan.slots = job.options.slots;
+  plan.steps_of_run = runner.state.trail.steps_taken();
 
   call_on_large_stack([&] {
     if (plan.may_hide_step && job.must_be_unbiased() && !samples[0].remarks.biased) {
       RunRequest<double> request = job.request(Purpose::pilot);
       request.many.recording = {};
       plan.boundaries.hides_step =
-          hides_step(runner, request, with_pole, step_budget, job.program.second_order);
+          hides_step(runner, request, with_pole, pilot_step_budget, job.program.second_order);
       if (plan.boundaries.hides_step && !request.finds_boundaries)
         refuse_hidden_step(job.program.second_order);
     }

@@ -2,24 +2,27 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <vector>
 
 #include "job.hpp"
 #include "sampler.hpp"
 
 namespace triad::detail {
 
+inline constexpr std::int64_t pilot_step_budget = 2'000'000;
+
 /// What a few pilot samples showed. It rests on counts and values, never on the clock.
 struct Plan {
   bool use_lanes = false;
   const char* bar_to_lanes = nullptr;  ///< Why they were not even tried.
   int slots = 1;
+  bool prefers_scores = false;
   bool may_hide_step = false;        ///< A divisor moves with the parameter, and with noise.
   bool has_checked_weights = false;  ///< Of ForWeightedSums.
   bool meets_boundaries = false;
   BoundaryPlan boundaries;
   std::size_t entries = 1;            ///< Results × directions.
   std::int64_t steps_per_sample = 0;  ///< Each further entry counts as one.
+  std::int64_t steps_of_run = 0;      ///< Of one pilot, without its replays.
 };
 
 /// Runs up to `count` pilot samples, fewer if they are long. Throws if they show that the program
@@ -28,17 +31,5 @@ Plan run_pilots(const Job& job, Workspace& workspace, std::int64_t count);
 
 /// The usual number of them.
 Plan run_pilots(const Job& job, Workspace& workspace);
-
-/// How many further pilots a choice by variance may take.
-std::int64_t affordable_pilots(const Job& job, const Plan& plan);
-
-/// The variance of the derivative, for each entry.
-std::vector<double> variances_of(const Samples& samples);
-
-/// Settles how many boundary terms to seek, for the least variance × time.
-void plan_boundaries(Job job, Plan& plan, Workspace& workspace);
-
-/// The number of slots with the least variance × time.
-int cheapest_slots(const Job& job, const Plan& plan, Workspace& workspace);
 
 }  // namespace triad::detail

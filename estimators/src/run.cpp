@@ -16,7 +16,8 @@ void throw_accumulate_among_results() {
 
 DrawMode mode_of_draw(Method method) {
   const DrawMode mode = mode_of(method);
-  if (mode == DrawMode::plain || method == Method::reinforce_without_baseline) {
+  if (mode == DrawMode::plain || method == Method::reinforce_without_baseline ||
+      method == Method::hybrid) {
     Requirement{"rng.sample", "method",
                 "triples, reinforce, pathwise, smoothed or straight_through"}(name_of(method));
   }

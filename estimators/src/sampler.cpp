@@ -52,6 +52,15 @@ void require_finite(const Samples& sample) {
 
 }  // namespace
 
+Runner<double>& Workspace::lanes_for(const Job& job) {
+  auto& lanes = job.lanes_carry_jumps() ? triple_lanes : dual_lanes;
+  if (!lanes) {
+    keep_freed_memory();
+    lanes = job.lane_kind().make();
+  }
+  return *lanes;
+}
+
 Sampler::Sampler(const Job& job, Purpose purpose, Workspace& workspace)
     : job_(job),
       purpose_(purpose),
@@ -65,6 +74,7 @@ Sampler::Sampler(const Job& job, Purpose purpose, Workspace& workspace)
 // Pilots may outnumber the samples, and must not ask the program for data beyond theirs.
 void Sampler::go_to(std::uint64_t sample) {
   request_.first = job_.first_sample + sample;
+  request_.strata = Strata{.shared = block_of(job_.options) > 1}.after(sample);
   request_.index = job_.first_sample + sample % static_cast<std::uint64_t>(job_.options.samples);
 }
 
@@ -125,7 +135,8 @@ void Sampler::refuse_step_if_at_fault(std::uint64_t index, const Error& error) {
 
 void Sampler::note_failure() const {
   note_failed_sample({static_cast<std::int64_t>(request_.first), job_.options.seed,
-                      job_.options.slots, purpose_ == Purpose::pilot});
+                      job_.options.slots, purpose_ == Purpose::pilot, job_.options.method,
+                      static_cast<int>(request_.strata.first)});
 }
 
 const Samples& Sampler::one(std::uint64_t index, Snapshot* snapshot, Witness* witness) {
@@ -169,15 +180,12 @@ const Samples& Sampler::one(std::uint64_t index, Snapshot* snapshot, Witness* wi
 
 const Samples* Sampler::in_lanes(std::uint64_t first, std::size_t wanted) {
   const ScopedValue scope(request_.wanted, wanted);
-  if (!space_.lanes) {
-    keep_freed_memory();
-    space_.lanes = job_.lane_kind().make();
-  }
+  Runner<double>& lanes = space_.lanes_for(job_);
   go_to(first);
   try {
-    if (!run(*space_.lanes)) return nullptr;
-    space_.lanes->sweep();
-    return &space_.lanes->samples;
+    if (!run(lanes)) return nullptr;
+    lanes.sweep();
+    return &lanes.samples;
   } catch (...) {
     // The scalar reruns tell whether the error is real, and in which sample.
   }

@@ -15,11 +15,14 @@ namespace triad::detail {
 /// What one thread keeps from job to job, as long as their program and method stay the same.
 struct Workspace {
   std::unique_ptr<Runner<double>> scalar;
-  std::unique_ptr<Runner<double>> lanes;
+  std::unique_ptr<Runner<double>> triple_lanes;
+  std::unique_ptr<Runner<double>> dual_lanes;
   std::unique_ptr<Runner<double>> replayer;
   std::unique_ptr<BoundaryTerms> boundary_terms;
   Samples many;
   Samples below;
+
+  Runner<double>& lanes_for(const Job& job);
 };
 
 /// Computes a job's samples on one thread. Sample i depends on the seed, the purpose and i alone.

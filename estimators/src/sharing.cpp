@@ -6,8 +6,7 @@
 #include <cstdint>
 #include <limits>
 
-#include <triad/core/large_stack.hpp>
-
+#include "tuning.hpp"
 #include "weight_sizes.hpp"
 
 namespace triad::detail {
@@ -67,11 +66,7 @@ bool predictions_pay(Job job, const Plan& plan, Workspace& workspace) {
   const auto count = static_cast<std::size_t>(std::clamp<std::int64_t>(
       affordable_pilots(job, plan), plan.steps_per_sample > 100'000 ? 4 : 16, 128));
   const auto variances = [&] {
-    std::vector<double> found;
-    call_on_large_stack([&] {
-      found = variances_of(Sampler(job, Purpose::pilot, workspace).many(0, count, plan.use_lanes));
-    });
-    return found;
+    return variances_of(job, pilot_samples(job, plan, workspace, count));
   };
 
   const std::vector<double> with = variances();
@@ -82,7 +77,7 @@ bool predictions_pay(Job job, const Plan& plan, Workspace& workspace) {
   double gain = 0;
   for (std::size_t i = 0; i < std::min(with.size(), without.size()); ++i) {
     if (std::abs(with[i] - without[i]) <= 1e-9 * without[i]) continue;
-    gain += (without[i] - 1.5 * with[i]) * std::pow(units[i % units.size()], 2);
+    gain += (without[i] - 1.5 * with[i]) * std::pow(units[i / (with.size() / units.size())], 2);
   }
   return gain > 0;
 }

@@ -15,6 +15,7 @@ Job plain_job(const CompiledProgram& program, double parameter, Options options)
   options.method = Method::pathwise;
   options.slots = options.covariance_limit = 0;
   options.keep_samples = options.until.of_value = true;
+  options.sampling = Sampling::independent;
   Job job("simulate", program, parameter, options);
   job.differentiates = false;
   return job;
@@ -75,10 +76,11 @@ std::vector<SamplePath> sample_paths(const CompiledProgram& program, double para
                                      const Options& options) {
   constexpr const char* name = "sample_paths";
   check_range(name, "count", count, 1, 1'000'000);
-  if (options.method != Method::triples)
+  if (!is_left_out(options.method))
     Requirement{name, "method",
                 "left out, since only triples have alternatives"}(name_of(options.method));
   Job job = Job(name, program, parameter, options).stage(0, std::max(count, 2));
+  job.options.sampling = Sampling::independent;
   Workspace workspace;
   job.follow(run_pilots(job, workspace, 2));
 

@@ -7,11 +7,13 @@
 #include <optional>
 
 #include "sampling/call.hpp"
+#include "tuning.hpp"
 
 namespace triad::detail {
 
 Plan Workshop::plan(const Job& job) {
   Plan plan = run_pilots(job, for_pilots());
+  consider_scores(job, plan, for_pilots());
   plan.slots = cheapest_slots(job, plan, for_pilots());
   plan_boundaries(job, plan, for_pilots());
   return plan;

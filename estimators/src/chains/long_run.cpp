@@ -74,6 +74,9 @@ Options plan_batches(const CompiledProgram& program, ChainScript& script, const 
                      const ChainOptions& chain) {
   check(script, asked, chain);
   Options options = for_one_call(script.caller, asked);
+  // Batches are few, and how long they are is measured on jumps.
+  options.sampling = Sampling::independent;
+  if (options.method == Method::automatic) options.method = Method::triples;
   walk(program, script, options, chain);
   const std::int64_t least = memory_of_terms(script, options.samples);
   if (chain.chains > 1 && 4 * least > options.samples / chain.chains) {

@@ -60,13 +60,15 @@ Options with_sampling_of(const Options& call, Options own) {
   if (own.samples == usual.samples && !own.until.is_set()) own.until = call.until;
   if (!own.on_progress) own.on_progress = call.on_progress;
   inherit(&Options::samples, &Options::threads, &Options::max_steps, &Options::progress_bar,
-          &Options::cancel, &Options::keep_samples, &Options::across_ranks);
+          &Options::cancel, &Options::keep_samples, &Options::across_ranks, &Options::sampling);
   return own;
 }
 
-// Checked before any row runs, and seeded so that timing repeats the estimate's own samples.
+// Checked before any row runs, and seeded so that timing repeats the estimate's own samples. Only
+// triples would be stratified, which would be no fair comparison.
 Options seeded(Options options) {
   options.seed = for_one_call(comparing, options).seed;
+  if (options.sampling == Sampling::automatic) options.sampling = Sampling::independent;
   return options;
 }
 

@@ -15,7 +15,7 @@ namespace triad::detail {
 namespace {
 
 /// The samples of one derivative, as they were taken.
-struct Subject {
+struct Examinee {
   Job job;
   double mean;
 };
@@ -57,30 +57,30 @@ void advise(const Breakdown& breakdown, bool is_doubtful, Diagnostics& diagnosti
 }
 
 template <class E>
-Diagnostics examine(std::span<Subject> subjects, const E& estimate) {
-  const Options options = subjects[0].job.options;
+Diagnostics examine(std::span<Examinee> examinees, const E& estimate) {
+  const Options options = examinees[0].job.options;
   const double baseline = options.method == Method::reinforce_without_baseline ? 0 : estimate.value;
   Workshop workshop(1);
   LaneStops lane_stops;
-  for (Subject& subject : subjects) {
-    const Plan plan = workshop.plan(subject.job);
-    subject.job.follow(plan);
-    lane_stops.examine(subject.job, plan, workshop.for_pilots());
+  for (Examinee& examinee : examinees) {
+    const Plan plan = workshop.plan(examinee.job);
+    examinee.job.follow(plan);
+    lane_stops.examine(examinee.job, plan, workshop.for_pilots());
   }
 
   constexpr std::int64_t blocks = 16;
   std::vector<Breakdown> by_block(blocks);
   ThreadTeam(options.threads).run(by_block.size(), [&](std::size_t block, std::size_t /*member*/) {
     std::deque<Examiner> examiners;
-    for (const Subject& subject : subjects)
-      examiners.emplace_back(subject.job.stage(0, estimate.samples));
+    for (const Examinee& examinee : examinees)
+      examiners.emplace_back(examinee.job.stage(0, estimate.samples));
     Breakdown& breakdown = by_block[block];
     for (auto i = static_cast<std::int64_t>(block); i < estimate.samples; i += blocks) {
       if (i >= blocks && options.cancel.stop_requested()) break;
-      for (std::size_t line = 0; line < subjects.size(); ++line) {
+      for (std::size_t line = 0; line < examinees.size(); ++line) {
         const Samples& sample =
             examiners[line].sampler.one(static_cast<std::uint64_t>(i), nullptr, &breakdown);
-        breakdown.add_run(line, sample, subjects[line].mean, baseline);
+        breakdown.add_run(line, sample, examinees[line].mean, baseline);
       }
       breakdown.end_sample(i);
     }
@@ -90,7 +90,7 @@ Diagnostics examine(std::span<Subject> subjects, const E& estimate) {
 
   Diagnostics diagnostics;
   all.report(diagnostics);
-  if (subjects[0].job.uses_differences()) diagnostics.parts.clear();
+  if (examinees[0].job.uses_differences()) diagnostics.parts.clear();
   lane_stops.report(estimate.used_lanes, diagnostics);
   advise(all, estimate.few_samples_carry_variance, diagnostics);
   return diagnostics;
@@ -116,8 +116,8 @@ Diagnosed<Estimate> diagnose(const CompiledProgram& program, double parameter,
                              const Options& options) {
   const Job job("diagnose", program, parameter, options);
   const Estimate estimate = Workshop::run(job).entries[0];
-  Subject subject{job, estimate.derivative};
-  return {estimate, examine({&subject, 1}, estimate)};
+  Examinee examinee{job, estimate.derivative};
+  return {estimate, examine({&examinee, 1}, estimate)};
 }
 
 Diagnosed<GradientEstimate> diagnose(const CompiledProgram& program,
@@ -127,13 +127,13 @@ Diagnosed<GradientEstimate> diagnose(const CompiledProgram& program,
   const Options seeded = for_one_call(name, options);
   const GradientEstimate estimate = estimate_jacobian(name, program, parameters, seeded).row(0);
   const std::vector<Line> lines = lines_through(parameters);
-  std::vector<Subject> subjects;
+  std::vector<Examinee> examinees;
   for (const Line& line : lines) {
     const double mean = std::inner_product(line.direction.begin(), line.direction.end(),
                                            estimate.gradient.begin(), 0.0);
-    subjects.emplace_back(Job(name, program, 0, seeded), mean).job.move_to(line);
+    examinees.emplace_back(Job(name, program, 0, seeded), mean).job.move_to(line);
   }
-  return {estimate, examine(subjects, estimate)};
+  return {estimate, examine(examinees, estimate)};
 }
 
 }  // namespace triad::detail

@@ -50,8 +50,7 @@ void LaneStops::examine(const Job& job, const Plan& plan, Workspace& workspace) 
     bar_ = plan.bar_to_lanes;
     return;
   }
-  if (!workspace.lanes) workspace.lanes = job.lane_kind().make();
-  RunState& state = workspace.lanes->state;
+  RunState& state = workspace.lanes_for(job).state;
   const std::function<void(LaneHazard)> watch = [&](LaneHazard hazard) {
     Stop& stop = stops_[{hazard, call_stack()}];
     stop = {stop.count + 1, state.last_draw};

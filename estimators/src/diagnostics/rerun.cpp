@@ -8,7 +8,7 @@
 
 #include <triad/core/large_stack.hpp>
 
-#include "../pilot.hpp"
+#include "../tuning.hpp"
 
 namespace triad {
 namespace {
@@ -35,6 +35,9 @@ Job job_for(const CompiledProgram& program, double parameter, const SampleId& sa
   constexpr const char* name = "rerun_sample";
   check_range(name, "the index", sample.index, 0, std::int64_t{1} << 62);
   if (sample.seed != no_seed) options.seed = sample.seed;
+  check_range(name, "the stratum", sample.stratum, -1,
+              std::min<std::int64_t>(sample.index, block_size - 1));
+  if (sample.method != Method::automatic) options.method = sample.method;
   if (sample.slots != 0) options.slots = sample.slots;
   options.across_ranks = false;
   return {name, program, parameter, options};
@@ -43,15 +46,17 @@ Job job_for(const CompiledProgram& program, double parameter, const SampleId& sa
 // Only boundary terms depend on the pilots, which run after the sample and only for their sake.
 Samples run_alone(Job job, const SampleId& id) {
   const auto index = static_cast<std::uint64_t>(id.index);
+  const std::int64_t stratum = id.stratum < 0 ? id.index % block_of(job.options) : id.stratum;
   Workspace workspace;
   Samples sample;
   std::vector<SingularArgument> arguments;
   const auto run = [&] {
     // A pilot's rng.sample_index wraps round at the number of samples.
-    const Job alone = id.pilot ? job : job.stage(id.index, 2);
+    Job alone = id.pilot ? job : job.stage(id.index - stratum, fewest_stratified);
+    if (!id.pilot) alone.options.sampling = Sampling::stratified;
     Sampler sampler(alone, id.pilot ? Purpose::pilot : Purpose::estimate, workspace);
     const ScopedValue scope(sampler.scalar_runner().state.singular_arguments, &arguments);
-    sample = sampler.one(id.pilot ? index : 0);
+    sample = sampler.one(id.pilot ? index : static_cast<std::uint64_t>(stratum));
   };
   call_on_large_stack(run);
   const bool has_pole = std::ranges::any_of(arguments, &SingularArgument::is_moving_pole);

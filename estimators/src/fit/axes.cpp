@@ -20,7 +20,7 @@ double stretch(double variance, double overall_spread, double trust) {
 }
 
 /// The change of basis that cuts `columns` down to the longest allowed, in each direction.
-Matrix shortening(const Matrix& columns, Vector reach) {
+Matrix shortening(const Matrix& columns, Doubles reach) {
   for (double& length : reach) length = 1 / (longest_axis * length);
   const Matrix relative = Matrix::diagonal(reach) * columns;
   auto [factors, directions] = spectrum_of(transposed(relative) * relative);
@@ -30,7 +30,7 @@ Matrix shortening(const Matrix& columns, Vector reach) {
 
 }  // namespace
 
-Axes::Axes(const Vector& lengths) {
+Axes::Axes(const Doubles& lengths) {
   if (lengths.size() <= most_coupled) {
     columns_ = Matrix::diagonal(lengths);
   } else {
@@ -38,29 +38,29 @@ Axes::Axes(const Vector& lengths) {
   }
 }
 
-Vector Axes::displacement(Vector move) const {
+Doubles Axes::displacement(Doubles move) const {
   if (is_coupled()) return columns_ * move;
   for (std::size_t i = 0; i < move.size(); ++i) move[i] *= lengths_[i];
   return move;
 }
 
-Vector Axes::slopes(Vector gradient) const {
+Doubles Axes::slopes(Doubles gradient) const {
   return is_coupled() ? gradient * columns_ : displacement(std::move(gradient));
 }
 
 void Axes::scale(double factor) {
-  columns_ = columns_ * Matrix::diagonal(Vector(columns_.size(), factor));
+  columns_ = columns_ * Matrix::diagonal(Doubles(columns_.size(), factor));
   for (double& length : lengths_) length *= factor;
 }
 
 double Axes::adapt(const Scatter& offsets, const Scatter& slopes, double trust,
-                   const Vector& reach) {
+                   const Doubles& reach) {
   return is_coupled() ? adapt_coupled(offsets, slopes, trust, reach)
                       : adapt_apart(offsets, trust, reach);
 }
 
 double Axes::adapt_coupled(const Scatter& offsets, const Scatter& slopes, double trust,
-                           const Vector& reach) {
+                           const Doubles& reach) {
   auto [factors, directions] = spectrum_of(offsets.covariance());
   const double spread = std::sqrt(*std::ranges::max_element(factors));
   for (double& factor : factors) factor = stretch(factor, spread, trust);
@@ -85,7 +85,7 @@ double Axes::adapt_coupled(const Scatter& offsets, const Scatter& slopes, double
   return spread;
 }
 
-double Axes::adapt_apart(const Scatter& offsets, double trust, const Vector& reach) {
+double Axes::adapt_apart(const Scatter& offsets, double trust, const Doubles& reach) {
   double total = 0;
   for (std::size_t i = 0; i < lengths_.size(); ++i) total += offsets.variance(i);
   const double spread = std::sqrt(total / static_cast<double>(lengths_.size()));

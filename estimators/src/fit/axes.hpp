@@ -10,29 +10,29 @@ namespace triad::detail {
 class Axes {
  public:
   /// Along the coordinates. They stay so if there are over `most_coupled`.
-  explicit Axes(const Vector& lengths);
+  explicit Axes(const Doubles& lengths);
 
   /// The change of coordinates for a move along each axis.
-  [[nodiscard]] Vector displacement(Vector move) const;
+  [[nodiscard]] Doubles displacement(Doubles move) const;
 
   /// The gradient along each axis.
-  [[nodiscard]] Vector slopes(Vector gradient) const;
+  [[nodiscard]] Doubles slopes(Doubles gradient) const;
 
   void scale(double factor);
 
   /// Refits the axes to the `offsets` and `slopes` seen along them. `trust`, up to 1, is how much
   /// of a change of shape to accept. Returns the spread that was seen, in lengths of the old axes.
-  double adapt(const Scatter& offsets, const Scatter& slopes, double trust, const Vector& reach);
+  double adapt(const Scatter& offsets, const Scatter& slopes, double trust, const Doubles& reach);
 
  private:
   double adapt_coupled(const Scatter& offsets, const Scatter& slopes, double trust,
-                       const Vector& reach);
-  double adapt_apart(const Scatter& offsets, double trust, const Vector& reach);
+                       const Doubles& reach);
+  double adapt_apart(const Scatter& offsets, double trust, const Doubles& reach);
 
   [[nodiscard]] bool is_coupled() const { return lengths_.empty(); }
 
   Matrix columns_;
-  Vector lengths_;
+  Doubles lengths_;
 };
 
 }  // namespace triad::detail

@@ -101,7 +101,7 @@ void Coordinates::add_number(double start, Constraint constraint) {
   start_values_.push_back(start);
 }
 
-void Coordinates::add_simplex(const Vector& start) {
+void Coordinates::add_simplex(const Doubles& start) {
   const auto pole = static_cast<std::size_t>(std::ranges::max_element(start) - start.begin());
   const Constraint constraint{.kind = Kind::simplex,
                               .scale = 1 / static_cast<double>(start.size())};
@@ -113,8 +113,8 @@ void Coordinates::add_simplex(const Vector& start) {
   }
 }
 
-Vector Coordinates::values_at(const Vector& point) const {
-  Vector values(start_values_.size());
+Doubles Coordinates::values_at(const Doubles& point) const {
+  Doubles values(start_values_.size());
   for (const Piece& piece : pieces_) {
     if (piece.constraint.kind == Kind::simplex) {
       simplex_at({&point[piece.coordinate], piece.entries - 1}, piece.pole,
@@ -126,7 +126,7 @@ Vector Coordinates::values_at(const Vector& point) const {
   return kept_inside(std::move(values));
 }
 
-Vector Coordinates::kept_inside(Vector values) const {
+Doubles Coordinates::kept_inside(Doubles values) const {
   for (const Piece& piece : pieces_) {
     const Constraint& constraint = piece.constraint;
     if (constraint.kind == Kind::none) continue;
@@ -143,8 +143,8 @@ Vector Coordinates::kept_inside(Vector values) const {
   return values;
 }
 
-Vector Coordinates::pull_back(const Vector& point, const Vector& gradient) const {
-  Vector result(point.size());
+Doubles Coordinates::pull_back(const Doubles& point, const Doubles& gradient) const {
+  Doubles result(point.size());
   for (const Piece& piece : pieces_) {
     const std::size_t at = piece.coordinate;
     if (piece.constraint.kind == Kind::simplex) {
@@ -157,8 +157,8 @@ Vector Coordinates::pull_back(const Vector& point, const Vector& gradient) const
   return result;
 }
 
-Vector Coordinates::reach(const Vector& point) const {
-  Vector result(point.size(), 1);
+Doubles Coordinates::reach(const Doubles& point) const {
+  Doubles result(point.size(), 1);
   for (const Piece& piece : pieces_) {
     const std::size_t at = piece.coordinate;
     const double scale = piece.constraint.scale;
@@ -176,8 +176,8 @@ Vector Coordinates::reach(const Vector& point) const {
   return result;
 }
 
-Vector Coordinates::sizes(const Vector& values) const {
-  Vector result = clearances(values);
+Doubles Coordinates::sizes(const Doubles& values) const {
+  Doubles result = clearances(values);
   for (const Piece& piece : pieces_) {
     for (std::size_t i = piece.value; i < piece.value + piece.entries; ++i) {
       if (piece.constraint.kind == Kind::none) result[i] = std::abs(values[i]);
@@ -187,8 +187,8 @@ Vector Coordinates::sizes(const Vector& values) const {
   return result;
 }
 
-Vector Coordinates::clearances(const Vector& values) const {
-  Vector result(values.size());
+Doubles Coordinates::clearances(const Doubles& values) const {
+  Doubles result(values.size());
   for (const Piece& piece : pieces_) {
     for (std::size_t i = piece.value; i < piece.value + piece.entries; ++i) {
       result[i] = clearance(piece.constraint, values[i]);
@@ -197,8 +197,8 @@ Vector Coordinates::clearances(const Vector& values) const {
   return result;
 }
 
-Vector Coordinates::pressures(const Vector& values, const Vector& gradient) const {
-  Vector result = gradient;
+Doubles Coordinates::pressures(const Doubles& values, const Doubles& gradient) const {
+  Doubles result = gradient;
   for (const Piece& piece : pieces_) {
     const std::size_t at = piece.value;
     const Constraint& constraint = piece.constraint;
@@ -213,7 +213,7 @@ Vector Coordinates::pressures(const Vector& values, const Vector& gradient) cons
   return result;
 }
 
-bool Coordinates::has_diverged(const Vector& values) const {
+bool Coordinates::has_diverged(const Doubles& values) const {
   return std::ranges::any_of(pieces_, [&](const Piece& piece) {
     const double magnitude = std::abs(values[piece.value]);
     const double scale = std::max({piece.constraint.scale, std::abs(start_values_[piece.value]),

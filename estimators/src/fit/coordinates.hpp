@@ -19,30 +19,30 @@ class Coordinates {
  public:
   explicit Coordinates(const std::vector<NamedParameter>& parameters);
 
-  [[nodiscard]] const Vector& start() const { return start_; }
-  [[nodiscard]] const Vector& start_values() const { return start_values_; }
+  [[nodiscard]] const Doubles& start() const { return start_; }
+  [[nodiscard]] const Doubles& start_values() const { return start_values_; }
 
-  [[nodiscard]] Vector values_at(const Vector& point) const;
+  [[nodiscard]] Doubles values_at(const Doubles& point) const;
 
   /// Undoes rounding that has reached a boundary.
-  [[nodiscard]] Vector kept_inside(Vector values) const;
+  [[nodiscard]] Doubles kept_inside(Doubles values) const;
 
   /// The gradient in the point, from the gradient in the values.
-  [[nodiscard]] Vector pull_back(const Vector& point, const Vector& gradient) const;
+  [[nodiscard]] Doubles pull_back(const Doubles& point, const Doubles& gradient) const;
 
   /// For each coordinate, a move that changes its values by about their size.
-  [[nodiscard]] Vector reach(const Vector& point) const;
+  [[nodiscard]] Doubles reach(const Doubles& point) const;
 
   /// What each value's error is measured against.
-  [[nodiscard]] Vector sizes(const Vector& values) const;
+  [[nodiscard]] Doubles sizes(const Doubles& values) const;
 
   /// Each value's distance to its nearest boundary: infinite if it has none.
-  [[nodiscard]] Vector clearances(const Vector& values) const;
+  [[nodiscard]] Doubles clearances(const Doubles& values) const;
 
   /// How hard descent pushes each value towards that boundary.
-  [[nodiscard]] Vector pressures(const Vector& values, const Vector& gradient) const;
+  [[nodiscard]] Doubles pressures(const Doubles& values, const Doubles& gradient) const;
 
-  [[nodiscard]] bool has_diverged(const Vector& values) const;
+  [[nodiscard]] bool has_diverged(const Doubles& values) const;
 
  private:
   /// A number, or a whole simplex.
@@ -55,11 +55,11 @@ class Coordinates {
   };
 
   void add_number(double start, Constraint constraint);
-  void add_simplex(const Vector& start);
+  void add_simplex(const Doubles& start);
 
   std::vector<Piece> pieces_;
-  Vector start_;
-  Vector start_values_;
+  Doubles start_;
+  Doubles start_values_;
 };
 
 }  // namespace triad::detail

@@ -29,7 +29,7 @@ bool clear_entry(Matrix& a, Matrix& vectors, std::size_t p, std::size_t q) {
 
 }  // namespace
 
-Matrix Matrix::diagonal(const Vector& entries) {
+Matrix Matrix::diagonal(const Doubles& entries) {
   Matrix result(entries.size());
   for (std::size_t i = 0; i < entries.size(); ++i) result(i, i) = entries[i];
   return result;
@@ -45,16 +45,16 @@ Matrix operator*(const Matrix& a, const Matrix& b) {
   return product;
 }
 
-Vector operator*(const Matrix& a, const Vector& x) {
-  Vector product(a.size());
+Doubles operator*(const Matrix& a, const Doubles& x) {
+  Doubles product(a.size());
   for (std::size_t i = 0; i < a.size(); ++i) {
     for (std::size_t j = 0; j < a.size(); ++j) product[i] += a(i, j) * x[j];
   }
   return product;
 }
 
-Vector operator*(const Vector& x, const Matrix& a) {
-  Vector product(a.size());
+Doubles operator*(const Doubles& x, const Matrix& a) {
+  Doubles product(a.size());
   for (std::size_t i = 0; i < a.size(); ++i) {
     for (std::size_t j = 0; j < a.size(); ++j) product[j] += x[i] * a(i, j);
   }
@@ -72,7 +72,7 @@ Matrix transposed(const Matrix& a) {
 Spectrum spectrum_of(Matrix symmetric) {
   constexpr int most_sweeps = 50;
   const std::size_t size = symmetric.size();
-  Spectrum spectrum{Vector(size), Matrix::diagonal(Vector(size, 1))};
+  Spectrum spectrum{Doubles(size), Matrix::diagonal(Doubles(size, 1))};
   bool changed = true;
   for (int sweep = 0; changed && sweep < most_sweeps; ++sweep) {
     changed = false;

@@ -6,13 +6,13 @@
 
 namespace triad::detail {
 
-using Vector = std::vector<double>;
+using Doubles = std::vector<double>;
 
 /// Square.
 class Matrix {
  public:
   explicit Matrix(std::size_t size = 0) : size_(size), entries_(size * size) {}
-  static Matrix diagonal(const Vector& entries);
+  static Matrix diagonal(const Doubles& entries);
 
   [[nodiscard]] std::size_t size() const { return size_; }
   double& operator()(std::size_t i, std::size_t j) { return entries_[i * size_ + j]; }
@@ -20,19 +20,19 @@ class Matrix {
 
  private:
   std::size_t size_;
-  Vector entries_;
+  Doubles entries_;
 };
 
 Matrix operator*(const Matrix& a, const Matrix& b);
-Vector operator*(const Matrix& a, const Vector& x);
+Doubles operator*(const Matrix& a, const Doubles& x);
 
 /// The row `x` times `a`.
-Vector operator*(const Vector& x, const Matrix& a);
+Doubles operator*(const Doubles& x, const Matrix& a);
 
 Matrix transposed(const Matrix& a);
 
 struct Spectrum {
-  Vector values;
+  Doubles values;
   Matrix vectors;  ///< Column i belongs to value i.
 };
 

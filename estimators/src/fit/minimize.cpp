@@ -57,7 +57,7 @@ void check_estimate(const GradientEstimate& estimate, const std::vector<NamedPar
 }
 
 GradientEstimate ask(const char* caller, const ErasedObjective& objective,
-                     const std::vector<NamedParameter>& parameters, const Vector& values,
+                     const std::vector<NamedParameter>& parameters, const Doubles& values,
                      std::int64_t step) {
   try {
     GradientEstimate estimate = objective.gradient(values);
@@ -80,8 +80,8 @@ std::vector<FittedParameter> by_name(const std::vector<NamedParameter>& paramete
   auto errors = answer.errors.begin();
   for (const NamedParameter& parameter : parameters) {
     const auto length = std::ssize(parameter.start);
-    fitted.push_back({parameter.name, Vector(values, values + length),
-                      Vector(errors, errors + length), parameter.is_vector});
+    fitted.push_back({parameter.name, Doubles(values, values + length),
+                      Doubles(errors, errors + length), parameter.is_vector});
     values += length;
     errors += length;
   }
@@ -116,7 +116,7 @@ Fit optimize(Goal goal, const ErasedObjective& objective,
   if (can_set_batch) check_range(caller, "the objective's samples", batch, 2, largest_batch);
   const Coordinates coordinates(parameters);
   Search search(coordinates, settings, batch, can_set_batch && settings.batch == 0);
-  Trace trace(search.query().size());
+  FitTrace trace(search.query().size());
 
   Fit fit;
   std::optional<StopReason> reason;

@@ -17,8 +17,8 @@ constexpr double significant = 4;
 constexpr double most_between_blocks = 0.5;
 
 /// Each block's mean less the mean of all, from the running means.
-std::vector<Vector> block_deviations(const std::vector<Vector>& running) {
-  std::vector<Vector> blocks = running;
+std::vector<Doubles> block_deviations(const std::vector<Doubles>& running) {
+  std::vector<Doubles> blocks = running;
   for (std::size_t k = 0; k < blocks.size(); ++k) {
     for (std::size_t i = 0; i < blocks[k].size(); ++i) {
       blocks[k][i] -= running.back()[i];
@@ -28,14 +28,14 @@ std::vector<Vector> block_deviations(const std::vector<Vector>& running) {
   return blocks;
 }
 
-double mean_square(const std::vector<Vector>& blocks, std::size_t i) {
+double mean_square(const std::vector<Doubles>& blocks, std::size_t i) {
   double sum = 0;
-  for (const Vector& block : blocks) sum += block[i] * block[i];
+  for (const Doubles& block : blocks) sum += block[i] * block[i];
   return sum / static_cast<double>(blocks.size());
 }
 
 /// The variances of the blocks along their principal directions, in rising order.
-Vector principal_variances(const std::vector<Vector>& blocks) {
+Doubles principal_variances(const std::vector<Doubles>& blocks) {
   Matrix products(blocks.size());
   for (std::size_t k = 0; k < blocks.size(); ++k) {
     for (std::size_t l = 0; l <= k; ++l) {
@@ -44,13 +44,13 @@ Vector principal_variances(const std::vector<Vector>& blocks) {
           static_cast<double>(blocks.size());
     }
   }
-  Vector variances = spectrum_of(products).values;
+  Doubles variances = spectrum_of(products).values;
   std::ranges::sort(variances);
   return variances;
 }
 
 /// A unit that is still 0 becomes the magnitude of its entry.
-Vector in_units(Vector x, Vector& units) {
+Doubles in_units(Doubles x, Doubles& units) {
   for (std::size_t i = 0; i < x.size(); ++i) {
     if (units[i] == 0) units[i] = std::abs(x[i]);
     if (units[i] != 0) x[i] /= units[i];
@@ -102,7 +102,7 @@ bool Round::has_mixed() const {
 }
 
 bool Round::has_mixed_coupled() const {
-  Vector units(offsets_.mean().size());
+  Doubles units(offsets_.mean().size());
   for (std::size_t i = 0; i < units.size(); ++i) units[i] = 1 / std::sqrt(offsets_.variance(i));
   const Matrix standardise = Matrix::diagonal(units);
   auto [factors, directions] = spectrum_of(standardise * offsets_.covariance() * standardise);
@@ -112,21 +112,21 @@ bool Round::has_mixed_coupled() const {
     factor = 1 / std::sqrt(factor);
   }
   const Matrix whiten = standardise * directions * Matrix::diagonal(factors);
-  std::vector<Vector> blocks = block_deviations(offset_means_);
-  for (Vector& block : blocks) block = block * whiten;
+  std::vector<Doubles> blocks = block_deviations(offset_means_);
+  for (Doubles& block : blocks) block = block * whiten;
   return principal_variances(blocks).back() <= most_between_blocks;
 }
 
 bool Round::has_mixed_apart() const {
-  std::vector<Vector> blocks = block_deviations(offset_means_);
+  std::vector<Doubles> blocks = block_deviations(offset_means_);
   const std::size_t size = offsets_.mean().size();
   for (std::size_t i = 0; i < size; ++i) {
-    for (Vector& block : blocks) block[i] /= std::sqrt(offsets_.variance(i));
+    for (Doubles& block : blocks) block[i] /= std::sqrt(offsets_.variance(i));
     if (mean_square(blocks, i) > most_between_blocks) return false;
   }
   // A slow direction across many coordinates shows as one variance above Marchenko and Pastur's
   // range for the rest.
-  const Vector variances = principal_variances(blocks);
+  const Doubles variances = principal_variances(blocks);
   const double range = std::pow(1 + std::sqrt(blocks_ / static_cast<double>(size)), 2);
   return variances.back() <= most_between_blocks + 1.25 * range * variances[variances.size() / 2];
 }
@@ -139,15 +139,15 @@ double Round::relative_spread() const {
 }
 
 Average Round::average() const {
-  Vector values = values_.mean();
+  Doubles values = values_.mean();
   for (std::size_t i = 0; i < values.size(); ++i) values[i] *= value_units_[i];
-  return {coordinates_->kept_inside(values), Vector(values.size(), infinity), objective_};
+  return {coordinates_->kept_inside(values), Doubles(values.size(), infinity), objective_};
 }
 
-Average Round::measure(const Vector& centre) const {
+Average Round::measure(const Doubles& centre) const {
   Average result = average();
-  const std::vector<Vector> blocks = block_deviations(value_means_);
-  const Vector clearances = coordinates_->clearances(result.values);
+  const std::vector<Doubles> blocks = block_deviations(value_means_);
+  const Doubles clearances = coordinates_->clearances(result.values);
   for (std::size_t i = 0; i < centre.size(); ++i) {
     // How far a constraint's curve moves the mean: all of its clearance, on a boundary.
     const double bend = std::abs(result.values[i] - centre[i]);

@@ -11,16 +11,16 @@ namespace triad::detail {
 
 /// What a round notes at each step.
 struct Visit {
-  Vector offset;     ///< From the round's first point, along its axes.
-  Vector slopes;     ///< Along its axes.
-  Vector values;     ///< At the iterate.
-  Vector pressures;  ///< Of the gradient on each value, towards its boundary.
+  Doubles offset;     ///< From the round's first point, along its axes.
+  Doubles slopes;     ///< Along its axes.
+  Doubles values;     ///< At the iterate.
+  Doubles pressures;  ///< Of the gradient on each value, towards its boundary.
   double objective = 0;
 };
 
 struct Average {
-  Vector values;
-  Vector errors;
+  Doubles values;
+  Doubles errors;
   double objective = 0;
 };
 
@@ -51,7 +51,7 @@ class Round {
   [[nodiscard]] Average average() const;
 
   /// With errors, for a round that has mixed. `centre` is the values at the mean of its points.
-  [[nodiscard]] Average measure(const Vector& centre) const;
+  [[nodiscard]] Average measure(const Doubles& centre) const;
 
  private:
   [[nodiscard]] bool has_mixed_coupled() const;
@@ -64,8 +64,8 @@ class Round {
 
   // Values are kept in units of their first size, and pressures of their first magnitude, so that
   // squares neither overflow nor vanish.
-  Vector value_units_;
-  Vector pressure_units_;
+  Doubles value_units_;
+  Doubles pressure_units_;
 
   Scatter offsets_;
   Scatter slopes_;
@@ -74,8 +74,8 @@ class Round {
   double objective_ = 0;
 
   /// The running means at the end of each block.
-  std::vector<Vector> offset_means_;
-  std::vector<Vector> value_means_;
+  std::vector<Doubles> offset_means_;
+  std::vector<Doubles> value_means_;
 };
 
 }  // namespace triad::detail

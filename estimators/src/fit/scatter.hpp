@@ -17,7 +17,7 @@ class Scatter {
   explicit Scatter(std::size_t size)
       : mean_(size), squares_(size), products_(size <= most_coupled ? size : 0) {}
 
-  void add(const Vector& x) {
+  void add(const Doubles& x) {
     ++count_;
     const double weight = (count_ - 1) / count_;
     for (std::size_t i = 0; i < products_.size(); ++i) {
@@ -34,11 +34,11 @@ class Scatter {
   }
 
   [[nodiscard]] double count() const { return count_; }
-  [[nodiscard]] const Vector& mean() const { return mean_; }
+  [[nodiscard]] const Doubles& mean() const { return mean_; }
   [[nodiscard]] double variance(std::size_t i) const { return squares_[i] / count_; }
 
-  [[nodiscard]] Vector standard_deviations() const {
-    Vector result(mean_.size());
+  [[nodiscard]] Doubles standard_deviations() const {
+    Doubles result(mean_.size());
     for (std::size_t i = 0; i < result.size(); ++i) result[i] = std::sqrt(variance(i));
     return result;
   }
@@ -53,8 +53,8 @@ class Scatter {
 
  private:
   double count_ = 0;
-  Vector mean_;
-  Vector squares_;
+  Doubles mean_;
+  Doubles squares_;
   Matrix products_;
 };
 

@@ -28,13 +28,13 @@ std::int64_t first_block_length(std::size_t size) {
   return size <= most_coupled ? 64 + 8 * static_cast<std::int64_t>(size) : 320;
 }
 
-Vector first_lengths(const Coordinates& coordinates, bool is_tuned) {
-  Vector lengths = coordinates.reach(coordinates.start());
+Doubles first_lengths(const Coordinates& coordinates, bool is_tuned) {
+  Doubles lengths = coordinates.reach(coordinates.start());
   for (double& length : lengths) length = is_tuned ? first_axis * length : 1;
   return lengths;
 }
 
-Vector operator+(Vector a, const Vector& b) {
+Doubles operator+(Doubles a, const Doubles& b) {
   for (std::size_t i = 0; i < a.size(); ++i) a[i] += b[i];
   return a;
 }
@@ -73,18 +73,18 @@ Search::Search(const Coordinates& coordinates, const FitSettings& settings, std:
   if (needs_kicks()) agreements_needed_ = 3;
 }
 
-void Search::step(const Vector& gradient, double objective) {
+void Search::step(const Doubles& gradient, double objective) {
   objective_ = objective;
-  const Vector slopes = slopes_for(gradient);
+  const Doubles slopes = slopes_for(gradient);
   const bool has_rounds = is_tuned_ || settings_.tolerance > 0;
   if (has_rounds) {
     round_.add({offset_, slopes, values_, coordinates_.pressures(values_, gradient), objective});
   }
-  const Vector move = stepper_.move(slopes);
+  const Doubles move = stepper_.move(slopes);
   for (std::size_t i = 0; i < move.size(); ++i) offset_[i] += rate_ * move[i];
 
   query_point_ = origin_ + axes_.displacement(offset_);
-  Vector values = coordinates_.values_at(query_point_);
+  Doubles values = coordinates_.values_at(query_point_);
   has_diverged_ = coordinates_.has_diverged(values);
   if (has_diverged_) return;
   values_ = std::move(values);
@@ -100,11 +100,11 @@ Average Search::answer() const {
         4 * round_.offsets().count() >= blocks_in_long_round * static_cast<double>(block_length_);
     return is_well_under_way && !round_.is_drifting() ? round_.average() : *average_;
   }
-  return {values_, Vector(values_.size(), std::numeric_limits<double>::infinity()), objective_};
+  return {values_, Doubles(values_.size(), std::numeric_limits<double>::infinity()), objective_};
 }
 
-Vector Search::slopes_for(const Vector& gradient) {
-  Vector slopes = axes_.slopes(coordinates_.pull_back(query_point_, gradient));
+Doubles Search::slopes_for(const Doubles& gradient) {
+  Doubles slopes = axes_.slopes(coordinates_.pull_back(query_point_, gradient));
   if (!is_tuned_) return slopes;
   // Adam ignores a common factor, and without it the squares of a tiny or huge loss stay in range.
   if (slope_unit_ == 0) {
@@ -123,7 +123,7 @@ void Search::choose_query() {
     query_values_ = values_;
     return;
   }
-  const Vector reach = coordinates_.reach(query_point_);
+  const Doubles reach = coordinates_.reach(query_point_);
   for (std::size_t i = 0; i < reach.size(); ++i) {
     query_point_[i] += dither * reach[i] * next_sway();
   }
@@ -143,8 +143,8 @@ void Search::begin_round(bool is_long) {
 void Search::end_round() {
   const bool was_long = round_.has_many_blocks();
   const bool is_drifting = round_.is_drifting();
-  const Vector centre = origin_ + axes_.displacement(round_.offsets().mean());
-  const Vector spreads = axes_.displacement(round_.offsets().standard_deviations());
+  const Doubles centre = origin_ + axes_.displacement(round_.offsets().mean());
+  const Doubles spreads = axes_.displacement(round_.offsets().standard_deviations());
   average_ = is_drifting ? std::nullopt : std::optional(round_.average());
 
   const double spread = is_tuned_
@@ -178,7 +178,7 @@ void Search::end_round() {
 }
 
 void Search::judge(const Average& measured) {
-  const Vector sizes = coordinates_.sizes(measured.values);
+  const Doubles sizes = coordinates_.sizes(measured.values);
   double excess = 0;
   for (std::size_t i = 0; i < sizes.size(); ++i) {
     excess = std::max(excess, measured.errors[i] / sizes[i] / settings_.tolerance);
@@ -201,15 +201,15 @@ void Search::judge(const Average& measured) {
 // Axes that cannot turn never explore a narrow valley, and its floor can pass for a minimum. But
 // after a push, the search comes back to the same place only at a real one. A random push puts
 // little along any one valley, so each push also repeats whatever remained of the last.
-void Search::kick(const Vector& centre, const Vector& spreads) {
-  Vector remainder(centre.size());
+void Search::kick(const Doubles& centre, const Doubles& spreads) {
+  Doubles remainder(centre.size());
   double sum_of_squares = 0;
   for (std::size_t i = 0; i < kicked_from_.size(); ++i) {
     remainder[i] = (centre[i] - kicked_from_[i]) / spreads[i];
     sum_of_squares += remainder[i] * remainder[i];
   }
   const double typical = std::sqrt(sum_of_squares / static_cast<double>(centre.size()));
-  const Vector reach = coordinates_.reach(query_point_);
+  const Doubles reach = coordinates_.reach(query_point_);
   for (std::size_t i = 0; i < reach.size(); ++i) {
     const double repeated = typical > 0 ? std::clamp(remainder[i] / typical, -2.0, 2.0) : 0;
     query_point_[i] += std::min(100 * spreads[i], reach[i] / 8) * (repeated + next_sway());

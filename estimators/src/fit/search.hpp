@@ -24,11 +24,11 @@ class Search {
          bool can_grow_batch);
 
   /// The values at which the next gradient is wanted.
-  [[nodiscard]] const Vector& query() const { return query_values_; }
+  [[nodiscard]] const Doubles& query() const { return query_values_; }
   [[nodiscard]] std::int64_t batch() const { return batch_; }
 
   /// Steps down the gradient found at `query()`.
-  void step(const Vector& gradient, double objective);
+  void step(const Doubles& gradient, double objective);
 
   [[nodiscard]] bool has_converged() const { return has_converged_; }
   [[nodiscard]] bool has_diverged() const { return has_diverged_; }
@@ -37,13 +37,13 @@ class Search {
   [[nodiscard]] Average answer() const;
 
  private:
-  Vector slopes_for(const Vector& gradient);
+  Doubles slopes_for(const Doubles& gradient);
   void choose_query();
   void begin_round(bool is_long);
   void end_round();
   void judge(const Average& measured);
   void reduce_noise(double factor);
-  void kick(const Vector& centre, const Vector& spreads);
+  void kick(const Doubles& centre, const Doubles& spreads);
   [[nodiscard]] bool needs_kicks() const { return origin_.size() > most_coupled; }
 
   /// The next of a fixed sequence of random numbers in (-1, 1).
@@ -60,19 +60,19 @@ class Search {
   Axes axes_;
   Stepper stepper_;
   Round round_;
-  Vector origin_;  ///< The round's first point.
-  Vector offset_;
+  Doubles origin_;  ///< The round's first point.
+  Doubles offset_;
   double slope_unit_ = 0;
 
-  Vector values_;  ///< At the iterate.
-  Vector query_point_;
-  Vector query_values_;
+  Doubles values_;  ///< At the iterate.
+  Doubles query_point_;
+  Doubles query_values_;
   std::uint64_t sways_ = 0;
   double objective_ = 0;
 
   std::optional<Average> average_;   ///< Of the last round, unless it drifted.
   std::optional<Average> measured_;  ///< Of the last long round, if it mixed.
-  Vector kicked_from_;
+  Doubles kicked_from_;
   int agreements_ = 0;
   int agreements_needed_ = 1;
   int unmixed_rounds_ = 0;

@@ -4,13 +4,13 @@
 
 namespace triad::detail {
 
-Vector Stepper::move(Vector gradient) {
+Doubles Stepper::move(Doubles gradient) {
   ++steps_;
   std::visit([&](const auto& optimizer) { apply(optimizer, gradient); }, optimizer_);
   return gradient;
 }
 
-void Stepper::apply(const Adam& adam, Vector& gradient) {
+void Stepper::apply(const Adam& adam, Doubles& gradient) {
   const double velocity_factor = 1 / (1 - std::pow(adam.beta1, steps_));
   const double squares_factor = 1 / (1 - std::pow(adam.beta2, steps_));
   const double epsilon = adam.learning_rate > 0 ? adam.epsilon : 0;
@@ -22,7 +22,7 @@ void Stepper::apply(const Adam& adam, Vector& gradient) {
   }
 }
 
-void Stepper::apply(const Sgd& sgd, Vector& gradient) {
+void Stepper::apply(const Sgd& sgd, Doubles& gradient) {
   for (std::size_t i = 0; i < gradient.size(); ++i) {
     velocity_[i] = sgd.momentum * velocity_[i] + gradient[i];
     gradient[i] = -velocity_[i];

@@ -16,15 +16,15 @@ class Stepper {
       : optimizer_(optimizer), velocity_(size), squares_(size) {}
 
   /// The move downhill, for a learning rate of 1.
-  Vector move(Vector gradient);
+  Doubles move(Doubles gradient);
 
  private:
-  void apply(const Adam& adam, Vector& gradient);
-  void apply(const Sgd& sgd, Vector& gradient);
+  void apply(const Adam& adam, Doubles& gradient);
+  void apply(const Sgd& sgd, Doubles& gradient);
 
   std::variant<Adam, Sgd> optimizer_;
-  Vector velocity_;
-  Vector squares_;
+  Doubles velocity_;
+  Doubles squares_;
   double steps_ = 0;
 };
 

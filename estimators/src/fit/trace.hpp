@@ -11,9 +11,9 @@
 namespace triad::detail {
 
 /// Keeps evenly spaced steps and the latest. When full, it drops every other one.
-class Trace {
+class FitTrace {
  public:
-  explicit Trace(std::size_t parameters)
+  explicit FitTrace(std::size_t parameters)
       : capacity_(std::clamp<std::size_t>(1'000'000 / parameters, 4, 1'000)) {}
 
   void add(TracePoint point) {

@@ -95,7 +95,7 @@ void add_panel(report::Figure& figure, const KeptRow& row, double exact) {
   }
 }
 
-Plot plot_of(const KeptRows& kept, const PlotOptions& options) {
+Plot histograms_of(const KeptRows& kept, const PlotOptions& options) {
   report::Figure figure{
       .title = "Single estimates",
       .subtitle = fmt::format("What one sample gives for {}. The dashed line is {}.{}",
@@ -109,11 +109,13 @@ Plot plot_of(const KeptRows& kept, const PlotOptions& options) {
 }  // namespace
 
 Plot distribution_plot(const Comparison& comparison, const PlotOptions& options) {
-  return plot_of(report::kept_rows("distribution_plot", comparison, options.parameter), options);
+  return histograms_of(report::kept_rows("distribution_plot", comparison, options.parameter),
+                       options);
 }
 
 Plot distribution_plot(const Estimate& estimate, const PlotOptions& options) {
-  return plot_of(report::kept_rows("distribution_plot", estimate, options.parameter), options);
+  return histograms_of(report::kept_rows("distribution_plot", estimate, options.parameter),
+                       options);
 }
 
 }  // namespace triad

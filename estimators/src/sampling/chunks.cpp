@@ -21,7 +21,7 @@ class Waves {
 
   /// Adds all chunks, or those before the first that was cancelled.
   void fill(Tally& tally) {
-    for (; start_ < options_.samples; start_ += chunk_ * std::ssize(wave_)) {
+    for (; start_ < in_whole_blocks_; start_ += chunk_ * std::ssize(wave_)) {
       wave_.resize(next_size(tally.bulk()));
       for (Summaries& summaries : wave_) summaries.entries.clear();
       if (ranks_ == nullptr) {
@@ -52,7 +52,7 @@ class Waves {
     const std::size_t workers =
         ranks_ == nullptr ? team_.size() : ranks_->size() * std::min<std::size_t>(threads, 64);
     return std::min(each * workers,
-                    static_cast<std::size_t>((options_.samples - start_ + chunk_ - 1) / chunk_));
+                    static_cast<std::size_t>((in_whole_blocks_ - start_ + chunk_ - 1) / chunk_));
   }
 
   ChunkWorker& worker(std::size_t member) {
@@ -65,7 +65,9 @@ class Waves {
       if (options_.cancel.stop_requested()) return;
       const std::size_t index = own * ranks + rank;
       const std::int64_t first = start_ + static_cast<std::int64_t>(index) * chunk_;
-      const std::int64_t count = std::min(chunk_, options_.samples - first);
+      // The last chunk takes a short block along.
+      const std::int64_t count =
+          first + chunk_ < in_whole_blocks_ ? chunk_ : options_.samples - first;
       try {
         worker(member)(first, static_cast<std::size_t>(count), wave_[index]);
         if (call_ != nullptr)
@@ -93,7 +95,7 @@ class Waves {
     for (const std::int64_t setting : std::initializer_list<std::int64_t>{
              options_.seed, options_.samples, std::to_underlying(options_.method), options_.slots,
              options_.keep_samples ? 1 : 0, options_.textbook ? 1 : 0, options_.covariance_limit,
-             start_, chunk_, std::ssize(wave_)})
+             block_of(options_), start_, chunk_, std::ssize(wave_)})
       hash = extend_hash(hash, static_cast<std::uint64_t>(setting));
     share_wave(*ranks_, hash, wave_, error);
   }
@@ -107,6 +109,7 @@ class Waves {
   std::vector<ChunkWorker> workers_{team_.size()};
   std::vector<Summaries> wave_;
   std::int64_t start_ = 0;
+  std::int64_t in_whole_blocks_ = options_.samples - options_.samples % block_of(options_);
 
   // A call made by a sample, or by a callback, stands alone.
   ScopedValue<Call*> outside_call_{Call::current, nullptr};
@@ -117,9 +120,9 @@ class Waves {
 
 std::int64_t chunk_size(const Options& options, std::size_t lanes, std::int64_t work_per_sample,
                         std::size_t entries) {
-  const auto width = static_cast<std::int64_t>(lanes);
+  const auto width = std::max(static_cast<std::int64_t>(lanes), block_of(options));
   std::int64_t wanted =
-      std::min({std::int64_t{1024}, 32'768 / (work_per_sample + 1), options.samples / 16});
+      std::min({std::int64_t{largest_chunk}, 32'768 / (work_per_sample + 1), options.samples / 16});
   if (const auto rows = static_cast<std::int64_t>(entries); rows > 16 + work_per_sample / 64) {
     // Rows a power of two apart would share their places in the cache.
     wanted =
@@ -133,7 +136,7 @@ Estimates estimate_in_chunks(const Options& options, std::int64_t chunk, ThreadT
   Waves waves(options, chunk, team, make_worker);
   Tally tally(options);
   waves.fill(tally);
-  if (tally.samples() >= 2) return tally.estimates(kept);
+  if (tally.samples() >= 2 * block_of(options)) return tally.estimates(kept);
 
   Tally least(options);
   Summaries two = waves.first_two();

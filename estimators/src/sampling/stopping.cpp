@@ -55,8 +55,10 @@ class Schedule {
                                 end_is_known ? static_cast<std::int64_t>(done() + left) : 0);
 
     // Stages double while much is left, and then halve, so the last rests on nearly all samples.
-    const double least = until_.seconds > 0 ? std::clamp(done(), 4.0, 32.0) : 32;
-    double count = std::max(std::min(done(), std::ceil(left / 2)), least);
+    const double least = block_ > 1           ? fewest_stratified
+                         : until_.seconds > 0 ? std::clamp(done(), 4.0, 32.0)
+                                              : 32;
+    double count = std::max(std::min(done(), block_ * std::ceil(left / 2 / block_)), least);
     if (left <= done() / 8 || left < count + least) count = left;
     const double weight = count == left ? weight_left_ : weight_left_ * count / left;
     weight_left_ -= weight;
@@ -100,8 +102,8 @@ class Schedule {
     const double error = std::sqrt(found.variance / done());
     const double least_size = found.size > 3 * error ? found.size - 2 * error : 0;
     const double target = std::max(until_.absolute_error, until_.relative_error * least_size);
-    const double doubt =
-        std::max({found.variance_error / found.variance, std::sqrt(2 / done()), 24 / done()});
+    const double doubt = std::max({found.variance_error / found.variance,
+                                   std::sqrt(2 * block_ / done()), 24 * block_ / done()});
     if (!has_limit()) refuse_if_endless(found, error, target);
     if (target == 0) return infinity;
 
@@ -163,6 +165,7 @@ class Schedule {
   const Options& options_;
   Until until_;
   const Stages& stages_;
+  double block_ = options_.sampling == Sampling::stratified ? block_size : 1;
   double weight_left_ = 1;
   double first_varied_ = 0;
   double last_count_ = 0;

@@ -29,20 +29,20 @@ Estimate estimate_from(Summary summary, Method method, const KeptBaseline& kept)
                                : 0);
 
   Estimate estimate{.derivative = moments.mean(Summary::derivative),
-                    .variance = moments.variance(Summary::derivative),
+                    .variance = summary.variance(Summary::derivative),
                     .value = moments.mean(Summary::value),
-                    .value_standard_error = std::sqrt(moments.variance(Summary::value) / count),
+                    .value_standard_error = std::sqrt(summary.variance(Summary::value) / count),
                     .samples = moments.count(),
                     .method = method};
   if (leave_one_out) {
-    const double covariance = moments.covariance(Summary::value, Summary::score);
+    const double covariance = summary.covariance(Summary::value, Summary::score);
     const double share = 1 - kept.share;
     estimate.derivative += share * covariance / count;
     // The baseline's own noise, which is all there is for a fair coin.
     estimate.variance += share * share *
-                         (moments.variance(Summary::value) * moments.variance(Summary::score) +
+                         (summary.variance(Summary::value) * summary.variance(Summary::score) +
                           covariance * covariance) /
-                         (count - 1);
+                         (count - summary.block);
   }
   estimate.standard_error = std::sqrt(estimate.variance / count);
   if (!std::isfinite(estimate.derivative + estimate.standard_error +
@@ -103,8 +103,7 @@ void Tally::add(Summaries& chunk) {
     if (chunks_ == 1) {
       total = chunk.entries[i];
     } else {
-      chunk.entries[i].rebase(total.baseline);
-      total.moments.merge(chunk.entries[i].moments);
+      total.merge(chunk.entries[i]);
     }
     const double baseline = baseline_of(total);
     of_derivatives_[i].add(scatter(total, baseline) - scatter(before, baseline), count);
@@ -159,7 +158,8 @@ double Tally::variance_error(const Increments& increments, double variance) cons
   const auto count = static_cast<long double>(samples());
   const long double spread =
       std::max(increments.squares - increments.sum / count * increments.sum, 0.0L);
-  return static_cast<double>(std::sqrt(spread / static_cast<long double>(chunks_ - 1) / count));
+  return total_.entries[0].block *
+         static_cast<double>(std::sqrt(spread / static_cast<long double>(chunks_ - 1) / count));
 }
 
 Estimates Tally::estimates(std::span<const KeptBaseline> baselines) {
@@ -182,10 +182,9 @@ Estimates Tally::estimates(std::span<const KeptBaseline> baselines) {
     if (options_.keep_samples) estimate.kept = take_kept(i, baseline);
     if (of_values_.empty()) continue;
     estimates.value_variance_errors.push_back(
-        variance_error(of_values_[i], summary.moments.variance(Summary::value)));
+        variance_error(of_values_[i], summary.variance(Summary::value)));
   }
-  if (total_.results == 1)
-    estimates.covariances = {total_.entries[0].moments.variance(Summary::value)};
+  if (total_.results == 1) estimates.covariances = {total_.entries[0].variance_of_values()};
   return estimates;
 }
 
@@ -193,7 +192,7 @@ Estimates Tally::estimates(std::span<const KeptBaseline> baselines) {
 void check_score(const Summary& summary) {
   const auto count = static_cast<double>(summary.moments.count());
   const double mean = summary.moments.mean(Summary::score);
-  const double error = std::sqrt(summary.moments.variance(Summary::score) / count);
+  const double error = std::sqrt(summary.variance(Summary::score) / count);
   if (count < 1000 || std::abs(mean) <= 7 * error + 1e-9) return;
   throw Refusal(
       fmt::format("the score of a user's distribution averages {}, where a true score averages 0. "

@@ -20,7 +20,7 @@ template <Operand X>
 Stored<X> replay_jumps_of(const X& x) {
   auto copy = static_cast<Stored<X>>(x);
   if constexpr (Symbolic<X>) {
-    parts(x).jumps.for_each([](const Place& place, const auto& /*alternative*/) {
+    for_each_jump(x, [](const Place& place, const auto& /*alternative*/) {
       leave_lockstep<ValueAmong<X>>(place.lane, place.id);
     });
     parts(copy).jumps = {};
@@ -62,11 +62,7 @@ TRIAD_INLINE Stored<X> checked(const X& x, const Valid& valid, const Reject& rej
   if constexpr (Constant<X>) {
     if (!valid(copy)) reject(rounded(copy));
   } else {
-    bool sound = all(valid(value_of(copy)));
-    parts(x).jumps.for_each_where(
-        [&](const auto& alternative) { return !valid(alternative); },
-        [&](const Place& /*place*/, const auto& /*alternative*/) { sound = false; });
-    if (!sound) [[unlikely]] {
+    if (!all(valid(value_of(x))) || !parts(x).jumps.all_pass(valid)) [[unlikely]] {
       repair(copy, valid, reject);
     }
   }

@@ -182,6 +182,12 @@ TRIAD_INLINE bool has_jumps(const T& x) {
   }
 }
 
+/// Calls f(place, alternative) for each jump of `x`.
+template <Symbolic X, class F>
+void for_each_jump(const X& x, const F& f) {
+  parts(x).jumps.for_each(value_of(x), f);
+}
+
 template <class Number>
 inline constexpr bool holds_jumps = decltype(parts(std::declval<Number&>()).jumps)::holds_jumps;
 

@@ -86,8 +86,21 @@ auto at(const Items& items, const Index& index) {
     using T = detail::NumberAmong<Index>;
     detail::guard_steps("the index of at", detail::Steps::at_integers, detail::whole_part, valid);
     if constexpr (Constant<Item>) {
-      return detail::evaluate_steps([&](const Single auto& i) { return detail::value_of(item(i)); },
-                                    valid);
+      return detail::evaluate_steps(
+          [&]<Lanes V>(const V& i) -> V {
+            // Indices are above -1, so truncation is their whole part.
+            if constexpr (is_pack<V>) {
+              const auto look_up = [&](double k) {
+                return static_cast<double>(
+                    detail::value_of(std::ranges::begin(items)[static_cast<std::ptrdiff_t>(k)]));
+              };
+              return V(std::in_place,
+                       [&](std::size_t k) { return simd::by_lane(look_up, i.part(k)); });
+            } else {
+              return detail::value_of(item(i));
+            }
+          },
+          valid);
     } else {
       const auto chosen = detail::whole_part(detail::value_of(valid));
       const auto lanes = detail::to_array(chosen);
@@ -100,7 +113,7 @@ auto at(const Items& items, const Index& index) {
       auto& out = detail::parts(result);
       out.provenance |= detail::provenance_of(index) & detail::drawn;
       if constexpr (detail::holds_jumps<T>) {
-        detail::parts(valid).jumps.for_each([&](const detail::Place& place, const auto& i) {
+        detail::for_each_jump(valid, [&](const detail::Place& place, const auto& i) {
           const Item& other = item(i);
           out.jumps.put(place, detail::parts(other).jumps.under(place, detail::value_of(other)),
                         out.value);

@@ -28,7 +28,7 @@ auto take_snapshot(const X& x) {
   using Value = ValueAmong<X>;
   const auto value = first_lane(value_of(x));
   SnapshotOf<Value> snapshot(value, first_lane(tangent<Value>(delta_of(x))));
-  parts(x).jumps.for_each([&](const Place& place, const auto& alternative) {
+  for_each_jump(x, [&](const Place& place, const auto& alternative) {
     if (place.lane != 0) return;
     const auto weight = owning_ledger<Value>().weight(0, place.id);
     if (weight != 0) snapshot.add({alternative - value, weight});

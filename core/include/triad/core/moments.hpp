@@ -57,6 +57,14 @@ class Moments {
     for (std::size_t k = 0; k < N; ++k) products_[k][i] += factor * products_[k][j];
   }
 
+  /// Becomes the moments of that many copies of each point.
+  void repeat(std::int64_t copies) {
+    count_ *= copies;
+    for (Point& row : products_) {
+      for (double& product : row) product *= static_cast<double>(copies);
+    }
+  }
+
   void merge(const Moments& other) {
     if (other.count_ == 0) return;
     const double share = other.size() / (size() + other.size());

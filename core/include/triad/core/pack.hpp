@@ -69,12 +69,12 @@ class Mask : public simd::Parts<simd::Flags, N> {
   ~Mask() = default;
 
   friend TRIAD_INLINE Mask operator&&(const Mask& a, const Mask& b) {
-    return TRIAD_BY_REGISTER(Mask, a.part(i) && b.part(i));
+    return TRIAD_BY_REGISTER(Mask, a.part(i) & b.part(i));
   }
   friend TRIAD_INLINE Mask operator||(const Mask& a, const Mask& b) {
-    return TRIAD_BY_REGISTER(Mask, a.part(i) || b.part(i));
+    return TRIAD_BY_REGISTER(Mask, a.part(i) | b.part(i));
   }
-  friend TRIAD_INLINE Mask operator!(const Mask& a) { return TRIAD_BY_REGISTER(Mask, !a.part(i)); }
+  friend TRIAD_INLINE Mask operator!(const Mask& a) { return TRIAD_BY_REGISTER(Mask, ~a.part(i)); }
 
   friend TRIAD_INLINE std::uint64_t lane_bits(const Mask& mask) {
     std::uint64_t bits = 0;
@@ -85,10 +85,14 @@ class Mask : public simd::Parts<simd::Flags, N> {
   }
   friend TRIAD_INLINE bool any(const Mask& mask) {
     simd::Flags flags = mask.part(0);
-    Mask::each([&](std::size_t i) TRIAD_INLINE_LAMBDA { flags = flags || mask.part(i); });
+    Mask::each([&](std::size_t i) TRIAD_INLINE_LAMBDA { flags |= mask.part(i); });
     return simd::bits(flags) != 0;
   }
-  friend TRIAD_INLINE bool all(const Mask& mask) { return !any(!mask); }
+  friend TRIAD_INLINE bool all(const Mask& mask) {
+    simd::Flags flags = mask.part(0);
+    Mask::each([&](std::size_t i) TRIAD_INLINE_LAMBDA { flags &= mask.part(i); });
+    return simd::bits(flags) == (1U << simd::width) - 1;
+  }
 };
 
 template <std::size_t N>
@@ -101,8 +105,8 @@ class Pack : public simd::Parts<simd::Register, N> {
 
   TRIAD_INLINE Pack(std::in_place_t tag, const auto& f) : simd::Parts<simd::Register, N>(tag, f) {}
   TRIAD_INLINE Pack(double x)
-      : Pack(std::in_place, [&](std::size_t /*i*/)
-                                TRIAD_INLINE_LAMBDA { return static_cast<simd::Register>(x); }) {}
+      : Pack(std::in_place,
+             [&](std::size_t /*i*/) TRIAD_INLINE_LAMBDA { return simd::broadcast(x); }) {}
 
   TRIAD_INLINE static Pack load(const double* from) {
     return TRIAD_BY_REGISTER(Pack, simd::load(from + i * simd::width));
@@ -117,9 +121,9 @@ class Pack : public simd::Parts<simd::Register, N> {
   friend TRIAD_INLINE Result name(const Pack& a, const Pack& b) { \
     return TRIAD_BY_REGISTER(Result, expression);                 \
   }
-#define TRIAD_PACK_UNARY(name)                                   \
-  friend TRIAD_INLINE Pack name(const Pack& a) {                 \
-    return TRIAD_BY_REGISTER(Pack, simd::math::name(a.part(i))); \
+#define TRIAD_PACK_UNARY(name)                             \
+  friend TRIAD_INLINE Pack name(const Pack& a) {           \
+    return TRIAD_BY_REGISTER(Pack, simd::name(a.part(i))); \
   }
 
   // clang-format off
@@ -127,24 +131,20 @@ class Pack : public simd::Parts<simd::Register, N> {
   TRIAD_PACK_BINARY(Pack, operator-, a.part(i) - b.part(i))
   TRIAD_PACK_BINARY(Pack, operator*, a.part(i) * b.part(i))
   TRIAD_PACK_BINARY(Pack, operator/, a.part(i) / b.part(i))
-  TRIAD_PACK_BINARY(Pack, min, simd::Register(simd::math::min(a.part(i), b.part(i))))
-  TRIAD_PACK_BINARY(Pack, max, simd::Register(simd::math::max(a.part(i), b.part(i))))
+  TRIAD_PACK_BINARY(Pack, min, simd::min(a.part(i), b.part(i)))
+  TRIAD_PACK_BINARY(Pack, max, simd::max(a.part(i), b.part(i)))
   TRIAD_PACK_BINARY(Mask<N>, operator<, a.part(i) < b.part(i))
   TRIAD_PACK_BINARY(Mask<N>, operator<=, a.part(i) <= b.part(i))
   TRIAD_PACK_BINARY(Mask<N>, operator>, b.part(i) < a.part(i))
   TRIAD_PACK_BINARY(Mask<N>, operator>=, b.part(i) <= a.part(i))
   TRIAD_PACK_BINARY(Mask<N>, operator==, a.part(i) == b.part(i))
-  // xsimd 8's own != is false for NaN on AVX.
-  TRIAD_PACK_BINARY(Mask<N>, operator!=, !(a.part(i) == b.part(i)))
+  TRIAD_PACK_BINARY(Mask<N>, operator!=, a.part(i) != b.part(i))
   TRIAD_PACK_BINARY(Mask<N>, same_bits, simd::same_bits(a.part(i), b.part(i)))
 
-  // xsimd's other functions are less accurate than <cmath>'s, so they are applied lane by lane.
   TRIAD_PACK_UNARY(abs)
   TRIAD_PACK_UNARY(sqrt)
   TRIAD_PACK_UNARY(floor)
-  TRIAD_PACK_UNARY(exp)
-  TRIAD_PACK_UNARY(expm1)
-  TRIAD_PACK_UNARY(log1p)
+  TRIAD_FOR_VECTOR_FUNCTIONS(TRIAD_PACK_UNARY)
   // clang-format on
 
 #undef TRIAD_PACK_UNARY
@@ -155,12 +155,16 @@ class Pack : public simd::Parts<simd::Register, N> {
     return TRIAD_BY_REGISTER(Pack, simd::multiply_add(a.part(i), b.part(i), c.part(i)));
   }
 
-  friend TRIAD_INLINE Pack log(const Pack& a) {
-    return TRIAD_BY_REGISTER(Pack, simd::log(a.part(i)));
+  friend TRIAD_INLINE double sum_of_lanes(const Pack& a) {
+    simd::Register parts{};
+    Pack::each([&](std::size_t i) TRIAD_INLINE_LAMBDA { parts += a.part(i); });
+    double sum = 0;
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < simd::width; ++i) sum += parts[i];
+    return sum;
   }
 
-  // Not 0 - a, which loses the sign of zero.
-  friend TRIAD_INLINE Pack operator-(const Pack& a) { return a * -1.0; }
+  friend TRIAD_INLINE Pack operator-(const Pack& a) { return TRIAD_BY_REGISTER(Pack, -a.part(i)); }
 
   friend TRIAD_INLINE Pack select(const Mask<N>& c, const Pack& a, const Pack& b) {
     return TRIAD_BY_REGISTER(Pack, simd::blend(c.part(i), a.part(i), b.part(i)));

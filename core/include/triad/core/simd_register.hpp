@@ -1,5 +1,5 @@
-// The only file that knows the instruction set: one register of doubles, and what C++ operators
-// cannot say about it. In the portable build a register is one double.
+// The only file that knows the instruction set: one register of doubles as the compiler's own
+// vector, and what C++ operators cannot say about it.
 #pragma once
 
 #include <bit>
@@ -13,27 +13,22 @@
 
 // Types whose layout depends on the instruction set live in the inline namespace TRIAD_SIMD, so
 // files compiled for different sets fail to link where they would misread each other's numbers.
-#if defined(TRIAD_PORTABLE) || !defined(__SSE2__)
+// TRIAD_VECTOR_ABI begins the names of glibc's vector functions for that set.
+#if defined(TRIAD_PORTABLE) || !defined(__x86_64__)
 #define TRIAD_SIMD simd_portable
-#else
-// GCC warns about the deliberately undefined registers in its own AVX-512 header.
-#pragma GCC diagnostic push
-#ifndef __clang__
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
-#pragma GCC diagnostic ignored "-Wuninitialized"
-#endif
-#include <xsimd/xsimd.hpp>
-#pragma GCC diagnostic pop
-#if defined(__AVX512F__) && defined(__AVX512DQ__) && defined(__AVX512CD__)
+#define TRIAD_SIMD_WIDTH 2
+#elif defined(__AVX512F__) && defined(__AVX512DQ__)
 #define TRIAD_SIMD simd_avx512
-#define TRIAD_XSIMD_ARCH xsimd::avx512dq
+#define TRIAD_SIMD_WIDTH 8
+#define TRIAD_VECTOR_ABI "_ZGVeN8"
 #elifdef __AVX2__
 #define TRIAD_SIMD simd_avx2
-#define TRIAD_XSIMD_ARCH xsimd::avx2
+#define TRIAD_SIMD_WIDTH 4
+#define TRIAD_VECTOR_ABI "_ZGVdN4"
 #else
 #define TRIAD_SIMD simd_sse2
-#define TRIAD_XSIMD_ARCH xsimd::sse2
-#endif
+#define TRIAD_SIMD_WIDTH 2
+#define TRIAD_VECTOR_ABI "_ZGVbN2"
 #endif
 
 // Without optimisation, forced inlining gains nothing, and makes compiling many times slower.
@@ -48,66 +43,127 @@ namespace triad {
 inline namespace TRIAD_SIMD {
 namespace simd {
 
-#ifdef TRIAD_XSIMD_ARCH
+inline constexpr std::size_t width = TRIAD_SIMD_WIDTH;
 
-using Register = xsimd::batch<double, TRIAD_XSIMD_ARCH>;
-using Flags = xsimd::batch_bool<double, TRIAD_XSIMD_ARCH>;
-// The compiler's own vectors multiply 64-bit words in registers, which xsimd 8 does not.
-using Words = std::uint64_t __attribute__((vector_size(sizeof(Register))));
-namespace math = xsimd;
-inline constexpr std::size_t width = Register::size;
+using Register = double __attribute__((vector_size(8 * width)));
+using Words = std::uint64_t __attribute__((vector_size(8 * width)));
+using Flags = decltype(Register{} < Register{});  ///< All bits set in the lanes where it holds.
 
-TRIAD_INLINE Register load(const double* from) { return Register::load_unaligned(from); }
-TRIAD_INLINE void store(Register x, double* to) { x.store_unaligned(to); }
-TRIAD_INLINE Register blend(Flags c, Register a, Register b) { return xsimd::select(c, a, b); }
-TRIAD_INLINE Register multiply_add(Register a, Register b, Register c) {
-  return xsimd::fma(a, b, c);
+TRIAD_INLINE Register broadcast(double x) { return x - Register{}; }
+
+TRIAD_INLINE Register load(const double* from) {
+  Register x;
+  __builtin_memcpy(&x, from, sizeof x);
+  return x;
+}
+TRIAD_INLINE void store(Register x, double* to) {
+  // As doubles, since a store of bytes might change any variable.
+  using Unaligned [[gnu::aligned(8)]] = Register;
+  *reinterpret_cast<Unaligned*>(to) = x;
 }
 
+TRIAD_INLINE Register blend(Flags c, Register a, Register b) { return c < 0 ? a : b; }
+TRIAD_INLINE Register min(Register a, Register b) { return a < b ? a : b; }
+TRIAD_INLINE Register max(Register a, Register b) { return a > b ? a : b; }
+TRIAD_INLINE Register abs(Register x) {
+  return __builtin_bit_cast(Register, __builtin_bit_cast(Words, x) & (~std::uint64_t{0} >> 1U));
+}
 TRIAD_INLINE Flags same_bits(Register a, Register b) {
-  using Integers = xsimd::batch<std::uint64_t, TRIAD_XSIMD_ARCH>;
-  return std::bit_cast<Flags>(std::bit_cast<Integers>(a) == std::bit_cast<Integers>(b));
+  return __builtin_bit_cast(Words, a) == __builtin_bit_cast(Words, b);
 }
+
+/// f of each lane.
+template <class F, class... Registers>
+TRIAD_INLINE Register by_lane(const F& f, Registers... x) {
+  Register y{};
+#pragma GCC unroll 8
+  for (std::size_t i = 0; i < width; ++i) y[i] = f(x[i]...);
+  return y;
+}
+
+// The builtins spare every program the second that <immintrin.h> takes to parse.
 
 /// One bit a lane.
-template <class F>
-TRIAD_INLINE unsigned bits(F flags) {
-  if constexpr (width == 8) {
-    return flags.data;
-  } else if constexpr (width == 4) {
-    return static_cast<unsigned>(_mm256_movemask_pd(flags));
-  } else {
-    return static_cast<unsigned>(_mm_movemask_pd(flags));
-  }
-}
-
+TRIAD_INLINE unsigned bits(Flags flags) {
+#ifndef TRIAD_VECTOR_ABI
+  return static_cast<unsigned>((flags[0] & 1) | (flags[1] & 2));
+#elif TRIAD_SIMD_WIDTH == 8
+  using Longs = long long __attribute__((vector_size(64)));
+  return __builtin_ia32_cvtq2mask512(__builtin_bit_cast(Longs, flags));
+#elif TRIAD_SIMD_WIDTH == 4
+  return static_cast<unsigned>(__builtin_ia32_movmskpd256(__builtin_bit_cast(Register, flags)));
 #else
-
-using Register = double;
-using Flags = bool;
-using Words = std::uint64_t;
-namespace math = std;
-inline constexpr std::size_t width = 1;
-
-TRIAD_INLINE Register load(const double* from) { return *from; }
-TRIAD_INLINE void store(Register x, double* to) { *to = x; }
-TRIAD_INLINE Register blend(Flags c, Register a, Register b) { return c ? a : b; }
-TRIAD_INLINE Register multiply_add(Register a, Register b, Register c) { return a * b + c; }
-TRIAD_INLINE Flags same_bits(Register a, Register b) {
-  return std::bit_cast<Words>(a) == std::bit_cast<Words>(b);
-}
-TRIAD_INLINE unsigned bits(Flags flags) { return flags ? 1 : 0; }
-
+  return static_cast<unsigned>(__builtin_ia32_movmskpd(__builtin_bit_cast(Register, flags)));
 #endif
+}
 
-/// Marked const, so that it is dropped where only its slope is used, as in a score.
-[[gnu::const, gnu::noinline]] inline Register log(Register x) noexcept { return math::log(x); }
+TRIAD_INLINE Register multiply_add(Register a, Register b, Register c) {
+#if !defined(__FMA__) || TRIAD_SIMD_WIDTH == 2
+  return a * b + c;
+#elifdef __clang__
+  return __builtin_elementwise_fma(a, b, c);
+#elif TRIAD_SIMD_WIDTH == 8
+  return __builtin_ia32_vfmaddpd512_mask(a, b, c, 0xff, 4);
+#else
+  return __builtin_ia32_vfmaddpd256(a, b, c);
+#endif
+}
+
+TRIAD_INLINE Register sqrt(Register x) {
+#ifdef __clang__
+  return __builtin_elementwise_sqrt(x);
+#elifndef TRIAD_VECTOR_ABI
+  return by_lane([](double v) { return std::sqrt(v); }, x);
+#elif TRIAD_SIMD_WIDTH == 8
+  return __builtin_ia32_sqrtpd512_mask(x, x, 0xff, 4);
+#elif TRIAD_SIMD_WIDTH == 4
+  return __builtin_ia32_sqrtpd256(x);
+#else
+  return __builtin_ia32_sqrtpd(x);
+#endif
+}
+
+TRIAD_INLINE Register floor(Register x) {
+#if TRIAD_SIMD_WIDTH == 2
+  // From 2^52 on, all doubles are whole.
+  const Register shift = x < 0.0 ? broadcast(-0x1p52) : broadcast(0x1p52);
+  const Register nearest = (x + shift) - shift;
+  return abs(x) < 0x1p52 && x != 0.0 ? (nearest > x ? nearest - 1.0 : nearest) : x;
+#elifdef __clang__
+  return __builtin_elementwise_floor(x);
+#elif TRIAD_SIMD_WIDTH == 8
+  return __builtin_ia32_rndscalepd_mask(x, 9, x, 0xff, 4);
+#else
+  return __builtin_ia32_roundpd256(x, 9);
+#endif
+}
 
 /// Whole numbers below 2^52, in the low bits of words.
 template <class Word, class Real>
 TRIAD_INLINE Word to_words(Real whole) {
-  return std::bit_cast<Word>(whole + 0x1p52) & 0xfffffffffffffU;
+  return __builtin_bit_cast(Word, whole + 0x1p52) & 0xfffffffffffffU;
 }
+
+// glibc's libmvec, which linking to libm brings in, is good to 4 ulp. Functions with exact cases
+// that programs count on, as in floor(log2(8)), are left to <cmath>. These are const, so that they
+// are dropped where only their slopes are used, as in a score.
+#if defined(TRIAD_VECTOR_ABI) && defined(__GLIBC__) && __GLIBC_MINOR__ >= 35
+#define TRIAD_VECTOR_FUNCTION(name) \
+  [[gnu::const]] Register name(Register x) noexcept __asm__(TRIAD_VECTOR_ABI "v_" #name);
+#else
+#define TRIAD_VECTOR_FUNCTION(name)                                         \
+  [[gnu::const, gnu::noinline]] inline Register name(Register x) noexcept { \
+    return by_lane([](double v) { return std::name(v); }, x);               \
+  }
+#endif
+
+#define TRIAD_FOR_VECTOR_FUNCTIONS(apply)                                                       \
+  apply(exp) apply(expm1) apply(log) apply(log1p) apply(sin) apply(cos) apply(atan) apply(sinh) \
+      apply(cosh) apply(tanh) apply(erf) apply(erfc)
+
+TRIAD_FOR_VECTOR_FUNCTIONS(TRIAD_VECTOR_FUNCTION)
+
+#undef TRIAD_VECTOR_FUNCTION
 
 }  // namespace simd
 }  // namespace TRIAD_SIMD

@@ -43,7 +43,11 @@ class Bernoulli : public detail::Univariate<Bernoulli<P>, P> {
   [[nodiscard]] auto cumulative(const auto& /*x*/) const { return 1 - p_; }
   [[nodiscard]] TRIAD_INLINE auto log_kernel(const auto& x) const { return log(mass(x)); }
 
-  [[nodiscard]] auto support_moves() const {
+  [[nodiscard]] TRIAD_INLINE auto surprise_chance() const {
+    return detail::value_of(p_) * (1.0 - detail::value_of(p_));
+  }
+
+  [[nodiscard]] TRIAD_INLINE auto support_moves() const {
     return detail::leaves_certainty<detail::ValueAmong<P>>(p_);
   }
 

@@ -83,6 +83,10 @@ class Binomial : public detail::Univariate<Binomial<N, P>, N, P> {
     return detail::with_delta_of(log_kernel(x), detail::binomial_log_mass, x, n_, p_);
   }
 
+  [[nodiscard]] auto surprise_chance() const {
+    return detail::value_of(n_) * detail::value_of(p_) * (1.0 - detail::value_of(p_));
+  }
+
   [[nodiscard]] auto support_moves() const {
     using V = detail::ValueAmong<N, P>;
     return V(detail::value_of(n_)) > 0.0 && detail::leaves_certainty<V>(p_);

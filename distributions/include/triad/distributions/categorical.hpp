@@ -129,6 +129,12 @@ class Categorical : public detail::Univariate<Categorical<W>, W> {
   [[nodiscard]] auto log_kernel(const auto& x) const { return log(mass(x)); }
   [[nodiscard]] auto log_inside(const auto& x) const { return log(this->density(x)); }
 
+  [[nodiscard]] auto surprise_chance() const {
+    auto least = detail::value_of(total_);
+    for (const W& weight : weights_) least = min(least, detail::value_of(weight));
+    return least / detail::value_of(total_);
+  }
+
   [[nodiscard]] bool support_moves() const {
     return std::any_of(weights_.begin(), weights_.end(), [](const W& weight) {
       return any(detail::moves(weight) && detail::value_of(weight) == 0.0);

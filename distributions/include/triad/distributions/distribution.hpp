@@ -68,6 +68,17 @@ namespace detail {
 template <class D>
 concept Scored = requires(const D& d) { d.support_moves(); };
 
+/// A score misses what an outcome contributes until a sample meets it. surprise_chance() is about
+/// the least chance of any neighbour of the likeliest outcome, where a distribution has it.
+template <Lanes V, class D>
+TRIAD_INLINE auto has_steady_score(const D& d) {
+  if constexpr (requires { d.surprise_chance(); }) {
+    return V(d.surprise_chance()) >= 0.01;
+  } else {
+    return V(0.0) != 0.0;
+  }
+}
+
 /// one_sided(x, leap) stands in for each of x's newborn jumps in textbook mode. The weights are
 /// those of Arya et al., "Automatic Differentiation of Programs with Discrete Randomness" (2022):
 /// each is the probability that crosses to a neighbour as the parameters grow, so none is negative.

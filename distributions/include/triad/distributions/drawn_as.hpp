@@ -27,6 +27,8 @@ class DrawnAs {
     return inner_.one_sided(x, leap);
   }
 
+  [[nodiscard]] auto surprise_chance() const { return inner_.surprise_chance(); }
+
  protected:
   [[nodiscard]] const Inner& inner() const { return inner_; }
 

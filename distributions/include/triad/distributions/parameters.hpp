@@ -60,9 +60,10 @@ inline void require_some(const char* distribution, const char* argument, std::si
 /// The lanes in which a probability leaves 0 or 1. One that has only rounded to 1, as 1 - exp(-50)
 /// does, moves too little to matter.
 template <Lanes V, Operand P>
-auto leaves_certainty(const P& p) {
+TRIAD_INLINE auto leaves_certainty(const P& p) {
   const V value = value_of(p);
-  return (value == 0.0 || value == 1.0) && beyond_rounding<V>(change_in<V>(p), value);
+  const auto certain = value == 0.0 || value == 1.0;
+  return any(certain) ? certain && beyond_rounding<V>(change_in<V>(p), value) : certain;
 }
 
 }  // namespace triad::detail

@@ -74,10 +74,12 @@ class Collector {
   /// credit(recording, ordinal, lane, term), and the tangent then only shows that all are finite.
   template <class Credit>
   TRIAD_INLINE Delta collapse(const Number& x, std::size_t result, const Credit& credit) {
-    if constexpr (holds_jumps<Number>) {
+    if constexpr (holds_jumps<Number> && !scalar && !is_taped<Delta>) {
+      return parts(x).jumps.add_effects(delta_of(x), value_of(x), runner_.ledger);
+    } else if constexpr (holds_jumps<Number>) {
       auto totals = to_array(tangent<Value>(delta_of(x)));
       const auto values = to_array(value_of(x));
-      parts(x).jumps.for_each([&](const Place& place, const auto& alternative) {
+      for_each_jump(x, [&](const Place& place, const auto& alternative) {
         // A dead jump's alternative may be infinite.
         const auto weight = runner_.ledger.weight(place.lane, place.id);
         if (weight == 0) return;

@@ -76,6 +76,25 @@ class Run<Number>::Draws {
     return Named && named_ != DrawMode::lockstep && usual >= DrawMode::lockstep ? named_ : usual;
   }
 
+  /// The same for a draw that gave `x`. Under Method::hybrid its parameters decide.
+  template <DiscreteDistribution D>
+  TRIAD_INLINE DrawMode mode_of(const D& distribution, const Value& x) {
+    if constexpr (!fixed<D> && !only_lockstep) {
+      if (run_.request_.prefers_scores && mode() == DrawMode::lockstep) {
+        const auto steady = has_steady_score<Value>(distribution);
+        if (all(steady)) return DrawMode::score;
+        if constexpr (!scalar) {
+          // These lanes carry no jumps.
+          distribution.newborn_jumps(x, [&](const Value& /*outcome*/, const auto& weight) {
+            if (any(!steady && tangent<Value>(weight) != 0.0)) run_.state_.abandon_lanes();
+          });
+          if (any(steady)) return DrawMode::score;
+        }
+      }
+    }
+    return mode();
+  }
+
   template <DiscreteDistribution D>
   TRIAD_INLINE Number draw(const D& distribution) {
     const Value u = run_.next_uniform(stream_);
@@ -98,18 +117,19 @@ class Run<Number>::Draws {
           extend_hash(progress.fingerprint, std::bit_cast<std::uint64_t>(chances));
     }
 
+    const DrawMode how = mode_of(distribution, value_of(x));
     if constexpr (holds_jumps<Number>) {
       if (run_.in_lockstep()) {
         const Circle<Value> circle = run_.record(stream_, Circle<Value>::around(u, outcome));
-        if constexpr (!fixed<D>) add_jumps(distribution, x, u, circle);
+        if constexpr (!fixed<D>) add_jumps(distribution, x, u, circle, how);
       }
     }
     if constexpr (!fixed<D> && may_leave_jumps_out) {
       if (run_.replaying()) take_jump_if_due(x);
-      if (mode() > DrawMode::lockstep) differentiate_without_jumps(distribution, x);
+      if (how > DrawMode::lockstep) differentiate_without_jumps(distribution, x, how);
       // Jumps are of first order, but the score serves any.
       if constexpr (is_second_order<Delta>) {
-        if (mode() == DrawMode::lockstep) add_score(distribution, x);
+        if (how == DrawMode::lockstep) add_score(distribution, x);
       }
     }
     return x;
@@ -196,12 +216,12 @@ class Run<Number>::Draws {
 
   template <class D>
   TRIAD_INLINE void add_jumps(const D& distribution, Number& x, const Value& u,
-                              const Circle<Value>& circle) {
+                              const Circle<Value>& circle, DrawMode how) {
     auto& out = parts(x);
     distribution.follow(out.jumps, out.value, [&](const auto& slot) {
       return circle.turn(u, turn_of_slot(slot, run_.slot_spacing_));
     });
-    if (mode() != DrawMode::lockstep) return;
+    if (how != DrawMode::lockstep) return;
     // NOLINTNEXTLINE(performance-unnecessary-value-param): textbook mode changes a scalar one.
     distribution.newborn_jumps(out.value, [&](Value outcome,
                                               const auto& delta) TRIAD_INLINE_LAMBDA {
@@ -234,8 +254,8 @@ class Run<Number>::Draws {
   }
 
   template <class D>
-  TRIAD_INLINE void differentiate_without_jumps(const D& distribution, Number& x) {
-    if (mode() == DrawMode::score) return add_score(distribution, x);
+  TRIAD_INLINE void differentiate_without_jumps(const D& distribution, Number& x, DrawMode how) {
+    if (how == DrawMode::score) return add_score(distribution, x);
     if (mode() != DrawMode::pathwise) note_bias();
     auto& out = parts(x);
     if constexpr (requires { distribution.mean(); }) {

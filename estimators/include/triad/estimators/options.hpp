@@ -20,6 +20,8 @@ enum class Method {
   finite_difference_independent,  ///< Biased. Central, on independent random numbers.
   smoothed,                       ///< Biased. Jumps are folded into the delta at birth.
   straight_through,               ///< Biased. A discrete draw takes the delta of its mean.
+  hybrid,                         ///< Triples, but the score for common outcomes' draws.
+  automatic,                      ///< `triples`, or `hybrid` if pilot samples find it cheaper.
 };
 
 std::string_view name_of(Method method);
@@ -37,6 +39,13 @@ enum class Mode {
   one_by_one,  ///< A run for each parameter, with no tape, and no jumps but its own to prune.
 };
 
+/// How a call's samples depend on each other. Each alone is an ordinary sample either way.
+enum class Sampling {
+  automatic,    ///< Stratified for triples, from 2,048 samples, unless they are kept or timed.
+  independent,  ///< One sample tells nothing of another.
+  stratified,   ///< In blocks of 16, whose uniforms cover (0, 1) evenly at each draw.
+};
+
 /// The seed when none is given.
 inline constexpr std::int64_t no_seed = std::numeric_limits<std::int64_t>::min();
 
@@ -50,7 +59,7 @@ struct Options {
   /// 0 uses every core. With more than one, the program is called on several threads at once.
   int threads = 1;
 
-  Method method = Method::triples;
+  Method method = Method::automatic;
 
   /// K, the jumps that a number carries at once. 0 lets pilot samples choose.
   int slots = 0;
@@ -100,6 +109,8 @@ struct Options {
 
   /// While a `triad::Mpi` exists, whether the ranks share this call's samples.
   bool across_ranks = true;
+
+  Sampling sampling = Sampling::automatic;
 };
 
 namespace detail {
@@ -107,6 +118,26 @@ namespace detail {
 /// The options of one call, checked, and with its seed: a new one if `afresh` and none is given.
 /// `caller` is the public function to name in errors.
 Options for_one_call(const char* caller, const Options& asked, bool afresh = false);
+
+/// Fewer would leave too few blocks to give a standard error.
+inline constexpr std::int64_t fewest_stratified = 16 * block_size;
+
+/// How many samples make one independent unit: `block_size` or 1.
+inline std::int64_t block_of(const Options& options) {
+  const bool stratified =
+      options.sampling == Sampling::stratified && options.samples >= fewest_stratified;
+  return stratified ? block_size : 1;
+}
+
+/// For calls that have a method of their own.
+constexpr bool is_left_out(Method method) {
+  return method == Method::automatic || method == Method::triples;
+}
+
+/// Whether the method is stochastic triples, or may be.
+constexpr bool carries_jumps(Method method) {
+  return method == Method::triples || method == Method::hybrid || method == Method::automatic;
+}
 
 /// For calls whose samples are not simply averaged: throws if `until`, `cancel` or `keep_samples`
 /// is set.

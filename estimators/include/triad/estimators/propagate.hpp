@@ -73,7 +73,7 @@ Number jumps_of_all(const Args&... args) {
   Number carrier;
   const auto take = [&]<class Arg>(const Arg& argument) {
     if constexpr (Symbolic<Arg>) {
-      parts(argument).jumps.for_each([&](const Place& place, const auto& /*alternative*/) {
+      for_each_jump(argument, [&](const Place& place, const auto& /*alternative*/) {
         parts(carrier).jumps.put(place, 1, 0);
       });
     }
@@ -110,13 +110,13 @@ auto call_under_each_jump(Run<Number>& run, const Call& call, const Args&... arg
         return call([&](const Number& x) { return without_jumps(x, value_of(x), delta_of(x)); });
       } catch (...) {
         // The program may catch this, and under a jump f might not have thrown.
-        parts(carrier).jumps.for_each([&](const Place& place, const auto& /*alternative*/) {
+        for_each_jump(carrier, [&](const Place& place, const auto& /*alternative*/) {
           leave_lockstep<ValueAmong<Number>>(0, place.id);
         });
         throw;
       }
     }();
-    parts(carrier).jumps.for_each([&](const Place& place, const auto& /*alternative*/) {
+    for_each_jump(carrier, [&](const Place& place, const auto& /*alternative*/) {
       if (run.ledger().weight(0, place.id) == 0) return;
       // f may also read this jump from a triple that it captured, so its results are read under it.
       const auto under = [&](const Number& x) { return parts(x).jumps.under(place, value_of(x)); };

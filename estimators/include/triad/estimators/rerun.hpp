@@ -16,6 +16,8 @@ struct SampleId {
   std::int64_t seed = no_seed;  ///< If left out, that of the options.
   int slots = 0;                ///< Likewise. An estimate's are in `Estimate::slots`.
   bool pilot = false;
+  Method method = Method::automatic;  ///< As for the seed. An estimate's is `Estimate::method`.
+  int stratum = -1;  ///< Its place in its block. If left out, it follows from the options.
 };
 
 /// Inside a catch block: the sample that threw, whatever the exception's type.

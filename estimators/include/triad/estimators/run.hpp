@@ -45,7 +45,7 @@ class Run {
         state_(runner.state),
         request_(request),
         mode_(request.mode),
-        main_{.random = {request.samples, request.first}, .link = main_link},
+        main_{.random = {request.samples, request.first, request.strata}, .link = main_link},
         state_scope_(current_run, &state_),
         ledger_scope_(current_ledger<Lane>, &runner.ledger),
         tape_scope_(current_tape<double>, request.trace != nullptr && request.trace->follows_noise
@@ -55,7 +55,8 @@ class Run {
     state_.begin(request.max_steps);
     state_.guards_thresholds = mode_ < DrawMode::smoothed;
     state_.can_stop_draws = mode_ != DrawMode::replay && mode_ != DrawMode::score &&
-                            mode_ != DrawMode::enumerate && !is_second_order<Delta>;
+                            mode_ != DrawMode::enumerate && !request.prefers_scores &&
+                            !is_second_order<Delta>;
     state_.second_order = is_second_order<Delta>;
     state_.finds_boundaries = request.finds_boundaries;
     state_.trace = request.trace;
@@ -64,7 +65,7 @@ class Run {
     state_.parameter_scale = std::max(1.0, std::abs(rounded(request.parameter)));
     runner_.samples.remarks = {};
     if (in_lockstep()) {
-      ledger().begin(request.ledger, main_.random.substream(pruning_coins).seeds());
+      ledger().begin(request.ledger, main_.random.substream(pruning_coins));
       slot_spacing_ = Lane(1) / request.ledger.slots;
       room_in_record_ = request.ledger.capacity;
       if constexpr (scalar) runner_.record.clear();
@@ -209,7 +210,7 @@ class Run {
   Generator generator(Stream& stream, const char* user) {
     if constexpr (!scalar) state_.abandon_lanes(LaneHazard::own_sampler);
     if (enumerating()) refuse_to_enumerate(user);
-    return Generator(RandomStream<double>(skip(stream).seeds()[0]), request_.noise_shift);
+    return Generator(skip(stream).unshared(), request_.noise_shift);
   }
 
   /// Returns the circle that jumps may turn in: none unless a replay could do the same.

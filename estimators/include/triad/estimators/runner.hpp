@@ -58,6 +58,7 @@ struct RunSettings {
   double delta = 0;
   RandomStream<double> samples;  ///< Sample i draws from its substream i.
   std::uint64_t first = 0;
+  Strata strata = {};
   std::size_t wanted = 1;  ///< A runner may go on to more batches of lanes, until it has this many.
   std::int64_t max_steps = 0;
   LedgerSettings ledger;
@@ -66,6 +67,7 @@ struct RunSettings {
   ManyParameters many = {};
   bool finds_boundaries = false;
   bool textbook = false;
+  bool prefers_scores = false;  ///< In lockstep, for the draws whose scores are steady.
   Witness* witness = nullptr;
   Trace* trace = nullptr;  ///< If set, the run fills it in, and has neither jumps nor a score.
 };

@@ -10,38 +10,12 @@
 #include <vector>
 
 #include <triad/core/covariance.hpp>
-#include <triad/core/moments.hpp>
 #include <triad/core/parallel.hpp>
+#include <triad/estimators/entry_summary.hpp>
 #include <triad/estimators/estimate.hpp>
 #include <triad/estimators/samples.hpp>
 
 namespace triad::detail {
-
-/// The moments of one result's value, derivative + (value - baseline) · score, and score.
-struct Summary {
-  enum Quantity : std::size_t { value, derivative, score, quantity_count };
-
-  Moments<quantity_count> moments;
-  double baseline = 0;
-
-  /// A baseline among the values avoids cancellation, and is changed to the method's own at the
-  /// end.
-  template <Lanes V>
-  static Summary of(const double* values, const double* derivatives, const double* scores,
-                    std::size_t count) {
-    const double first = values[0];
-    const auto weigh_score = [first](auto& x) TRIAD_INLINE_LAMBDA {
-      x[derivative] = multiply_add(x[value] - first, x[score], x[derivative]);
-    };
-    return {Moments<quantity_count>::of<V>({values, derivatives, scores}, count, weigh_score),
-            first};
-  }
-
-  void rebase(double to) {
-    moments.shear(derivative, score, baseline - to);
-    baseline = to;
-  }
-};
 
 struct Summaries {
   std::vector<Summary> entries;  ///< Those of all results for one direction, then for the next.
@@ -65,7 +39,11 @@ struct Summaries {
   const Summary& add_entry(const double* values, const double* derivatives, const double* scores,
                            std::size_t count, const Options& options) {
     if (options.keep_samples) keep(values, derivatives, scores, count);
-    return entries.emplace_back(Summary::of<V>(values, derivatives, scores, count));
+    // A cancelled call may have less than a block.
+    const bool in_blocks = block_of(options) > 1 && count >= block_size;
+    return entries.emplace_back(in_blocks
+                                    ? Summary::of_blocks<V>(values, derivatives, scores, count)
+                                    : Summary::of<V>(values, derivatives, scores, count));
   }
 
   void keep(const double* values, const double* derivatives, const double* scores,

@@ -51,15 +51,20 @@ class FullStore {
   }
 
   template <class F>
-  void for_each(const F& f) const {
+  void for_each(const Value& /*value*/, const F& f) const {
     for (const Entry& entry : entries_) f(entry.place, entry.alternative);
+  }
+
+  template <class Test>
+  [[nodiscard]] bool all_pass(const Test& test) const {
+    return std::ranges::all_of(entries_, test, &Entry::alternative);
   }
 
   template <class Test, class F>
   void for_each_where(const Test& test, const F& f) const {
-    for_each([&](const Place& place, const Value& alternative) {
-      if (test(alternative)) f(place, alternative);
-    });
+    for (const Entry& entry : entries_) {
+      if (test(entry.alternative)) f(entry.place, entry.alternative);
+    }
   }
 
  private:

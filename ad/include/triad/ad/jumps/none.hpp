@@ -11,7 +11,8 @@ struct EmptyStore {
   static bool empty() { return true; }
   void assign(const auto&... /*unused*/) {}
   void blend(const auto&... /*unused*/) {}
-  void for_each(const auto& /*unused*/) const {}
+  void for_each(const auto&... /*unused*/) const {}
+  static bool all_pass(const auto& /*unused*/) { return true; }
   void for_each_where(const auto&... /*unused*/) const {}
 };
 

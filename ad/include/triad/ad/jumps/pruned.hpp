@@ -15,6 +15,10 @@ namespace detail {
 /// K slots of one jump each, laid out in rows that are packs. With samples in lanes a row is one
 /// slot of every sample; for a double it is eight slots. Empty rows are neither read nor written,
 /// so a number without jumps costs little more than a dual number.
+///
+/// A jump whose alternative equals the value is absent. A single number drops it at once, since the
+/// row may then be empty. Lanes hardly ever gain that, and sift such jumps out only where they
+/// look.
 template <Lanes Value, int K>
 class PrunedStore {
  public:
@@ -75,8 +79,28 @@ class PrunedStore {
   }
 
   template <class F>
-  void for_each(const F& f) const {
-    for_each_where([](const Row& /*alternatives*/) { return Row(0.0) == 0.0; }, f);
+  void for_each(const Value& value, const F& f) const {
+    for_each_where([&](const Row& alternatives) { return !same_bits(alternatives, value); }, f);
+  }
+
+  template <class Test>
+  [[nodiscard]] TRIAD_INLINE bool all_pass(const Test& test) const {
+    if (occupied_ == 0) return true;
+    auto passed = Row(0.0) == 0.0;
+    for_rows(occupied_, [&](std::size_t r) TRIAD_INLINE_LAMBDA {
+      passed = passed && test(rows_[r].alternatives);
+    });
+    return all(passed);
+  }
+
+  /// `total` + Σ weight · (alternative - value), for samples in lanes.
+  [[nodiscard]] Value add_effects(Value total, const Value& value, Ledger<double>& ledger) const {
+    for_rows(occupied_, [&](std::size_t r) TRIAD_INLINE_LAMBDA {
+      const Row ids = present(r, value);
+      const Row weights = ledger.weights(ids > 0.0, ids);
+      total = total + select(weights == 0.0, 0.0, weights * (rows_[r].alternatives - value));
+    });
+    return total;
   }
 
   template <class Test, class F>
@@ -150,31 +174,49 @@ class PrunedStore {
     });
   }
 
-  /// Writes a row, without the jumps that leave the value as it is, and returns its bit if any
-  /// stay.
-  TRIAD_INLINE std::uint64_t write(std::size_t r, const Row& ids, const Row& alternatives,
-                                   const Value& value) {
-    const Row present = select(same_bits(alternatives, value), 0.0, ids);
-    rows_[r].ids = present;
-    rows_[r].alternatives = alternatives;
-    return std::uint64_t{is_pack<Value> || any(present > 0.0)} << r;
+  [[nodiscard]] TRIAD_INLINE Row present(std::size_t r, const Value& value) const {
+    if constexpr (is_pack<Value>) {
+      return select(same_bits(rows_[r].alternatives, value), 0.0, rows_[r].ids);
+    } else {
+      return rows_[r].ids;
+    }
   }
 
-  /// Lets the jumps `theirs` meet `ids`, which keeps the survivors. Returns whether any were
-  /// pruned.
-  TRIAD_INLINE static bool merge(Row& ids, const Row& theirs) {
-    const Row older = min(ids, theirs);
-    ids = max(ids, theirs);
-    const auto contested = older > 0.0 && older < ids;
-    if (!any(contested)) return false;
-    auto& ledger = owning_ledger<Value>();
-    if (ledger.eager()) return true;  // The newer won at birth.
-    if constexpr (slots_per_row == 1) {
-      ids = ledger.contest(contested, older, ids);
+  /// Returns the row's bit, unless it is known to be empty.
+  TRIAD_INLINE std::uint64_t write(std::size_t r, const Row& ids, const Row& alternatives,
+                                   const Value& value) {
+    rows_[r].alternatives = alternatives;
+    if constexpr (is_pack<Value>) {
+      rows_[r].ids = ids;
+      return std::uint64_t{1} << r;
     } else {
-      ids = contest_slots(ledger, lane_bits(contested), older, ids);
+      const Row kept = select(same_bits(alternatives, value), 0.0, ids);
+      rows_[r].ids = kept;
+      return std::uint64_t{any(kept > 0.0)} << r;
     }
-    return true;
+  }
+
+  TRIAD_INLINE static auto clash(const Row& ours, const Row& theirs) {
+    return min(ours, theirs) > 0.0 && ours != theirs;
+  }
+
+  /// The survivors when two rows of jumps meet.
+  TRIAD_INLINE static Row merge(const Row& ours, const Row& theirs) {
+    const Row newer = max(ours, theirs);
+    const auto contested = clash(ours, theirs);
+    if (!any(contested)) return newer;
+    auto& ledger = owning_ledger<Value>();
+    if (ledger.eager()) return newer;  // It won at birth.
+    if constexpr (slots_per_row == 1) {
+      return ledger.contest(contested, min(ours, theirs), newer);
+    } else {
+      return contest_slots(ledger, lane_bits(contested), min(ours, theirs), newer);
+    }
+  }
+
+  [[nodiscard, gnu::noinline]] Row merge_into(const Row& ids, std::size_t r,
+                                              const Value& value) const {
+    return merge(ids, present(r, value));
   }
 
   [[gnu::noinline]] static Row contest_slots(Ledger<double>& ledger, std::uint64_t slots,
@@ -198,10 +240,14 @@ class PrunedStore {
       occupied_ |= write(r, offered, select(offered > 0.0, alternatives, value), value);
       return;
     }
+    insert_among_others(r, offered, alternatives, value);
+  }
+
+  [[gnu::noinline]] void insert_among_others(std::size_t r, const Row& offered,
+                                             const Row& alternatives, const Value& value) {
     const Row landing = select(same_bits(alternatives, value),
                                select(offered == rows_[r].ids, offered, 0.0), offered);
-    Row ids = rows_[r].ids;
-    merge(ids, landing);
+    const Row ids = merge(present(r, value), landing);
     const Row merged = select(ids == landing && landing > 0.0, alternatives, rows_[r].alternatives);
     occupied_ = (occupied_ & ~(std::uint64_t{1} << r)) | write(r, ids, merged, value);
   }
@@ -216,19 +262,30 @@ class PrunedStore {
   }
 
   /// Unless some were pruned, a carried source has no jumps but `ids`, and needs no sifting.
-  template <class Source>
+  template <bool OneCarrier, class Source>
   TRIAD_INLINE static Row source_under(const Source& source, std::size_t r, const Row& ids,
                                        bool pruned) {
     if constexpr (std::is_same_v<Source, SlotNumber>) {
       return slot_numbers(r);
     } else if constexpr (requires { source.jumps; }) {
-      if (!source.jumps.has(r)) return source.value;
+      if (!(OneCarrier && is_carried<Source>) && !source.jumps.has(r)) return source.value;
       const Entry& entry = source.jumps.rows_[r];
       if (is_carried<Source> && !pruned) return entry.alternatives;
       return read(entry, ids, source.value);
     } else {
       return source;
     }
+  }
+
+  /// Calls f with each carried source that has row r, which one of them does.
+  template <class F, class... Sources>
+  TRIAD_INLINE static void for_carriers(std::size_t r, const F& f, const Sources&... sources) {
+    const auto call = [&]<class Source>(const Source& source) TRIAD_INLINE_LAMBDA {
+      if constexpr (is_carried<Source>) {
+        if ((is_carried<Sources> + ...) == 1 || source.jumps.has(r)) f(source);
+      }
+    };
+    (call(sources), ...);
   }
 
   template <class F, class... Sources>
@@ -240,19 +297,29 @@ class PrunedStore {
       Row ids = 0.0;
       bool first = true;
       bool pruned = false;
-      const auto meet = [&]<class Source>(const Source& source) TRIAD_INLINE_LAMBDA {
-        if constexpr (is_carried<Source>) {
-          if ((is_carried<Sources> + ...) > 1 && !source.jumps.has(r)) return;
-          if (std::exchange(first, false)) {
-            ids = source.jumps.rows_[r].ids;
-          } else {
-            pruned |= merge(ids, source.jumps.rows_[r].ids);
-          }
+      const auto meet = [&](const auto& source) TRIAD_INLINE_LAMBDA {
+        const Row& theirs = source.jumps.rows_[r].ids;
+        if (std::exchange(first, false)) {
+          ids = theirs;
+        } else {
+          pruned = pruned || any(clash(ids, theirs));
+          ids = max(ids, theirs);
         }
       };
-      (meet(sources), ...);
-      occupied |=
-          write(r, ids, evaluate(f, ids, value, source_under(sources, r, ids, pruned)...), value);
+      for_carriers(r, meet, sources...);
+      if (pruned) {
+        first = true;
+        const auto contend = [&](const auto& source) TRIAD_INLINE_LAMBDA {
+          ids = std::exchange(first, false) ? source.jumps.present(r, source.value)
+                                            : source.jumps.merge_into(Row(ids), r, source.value);
+        };
+        for_carriers(r, contend, sources...);
+      }
+      occupied |= write(
+          r, ids,
+          evaluate(f, ids, value,
+                   source_under<(is_carried<Sources> + ...) == 1>(sources, r, ids, pruned)...),
+          value);
     });
     return occupied;
   }

@@ -1,14 +1,15 @@
 // What the jump stores share. A store belongs to one number, and holds the value that the number
 // would have under each jump that changes it. Every store has these members:
 //
-//   empty()                            true only if there are none
-//   assign(value, f, sources...)       becomes the jumps of `value` = f(sources...); may be a
-//   source blend(mask, a, a_value, b, b_value)  becomes a's jumps in the mask's lanes, and b's
-//   elsewhere add(newborn, mask, outcome, value) takes in a jump born in the mask's lanes
-//   put(place, alternative, value)     sets the value under one jump
-//   under(place, value)                the value under one jump
-//   for_each(f)                        calls f(place, alternative)
-//   for_each_where(test, f)            the same, for the alternatives that pass a lane-wise test
+//   empty()                      true only if there are none
+//   assign(value, f, sources...) becomes the jumps of `value` = f(sources...); may be a source
+//   blend(mask, a, x, b, y)      becomes a's in the mask's lanes and b's elsewhere; x, y are values
+//   add(newborn, mask, outcome, value)   takes in a jump born in the mask's lanes
+//   put(place, alternative, value)       sets the value under one jump
+//   under(place, value)          the value under one jump
+//   for_each(value, f)           calls f(place, alternative)
+//   for_each_where(test, f)      the same, where a lane-wise test holds that the value fails
+//   all_pass(test)               whether all alternatives pass a test that the value passes
 #pragma once
 
 #include <cstddef>

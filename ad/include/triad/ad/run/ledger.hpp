@@ -1,8 +1,10 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <utility>
@@ -52,9 +54,14 @@ class Ledger {
   /// The sum of the terms that the run has accumulated, which a departure takes along.
   S accumulated = 0;
 
-  /// Starts a run with a lane for each seed. Coins depend on the lane's seed and the two jumps
-  /// alone, so a sample prunes alike in any lane and as a scalar.
-  void begin(const LedgerSettings& settings, std::span<const std::uint64_t> coin_seeds);
+  /// Starts a run with a lane for each stream. Coins depend on a sample's own jumps alone, so it
+  /// prunes alike in any lane and as a scalar.
+  template <Lanes V>
+  TRIAD_INLINE void begin(const LedgerSettings& settings, const RandomStream<V>& coins) {
+    std::ranges::copy(coins.seeds(), coin_seeds_.begin());
+    strata_ = coins.strata();
+    reset(settings, lane_count<V>);
+  }
 
   /// Enters a jump and deals it a slot. Eager pruning may zero `weight` in some lanes.
   template <Lanes V>
@@ -64,6 +71,7 @@ class Ledger {
     }
     const Newborn newborn{first_id_ + static_cast<double>(born_), deal()};
     const std::size_t row = row_of(born_++);
+    tossed_ = 0;
     store_lanes(weight, &weights_[row * lane_count<V>]);
     if constexpr (!is_pack<V>) {
       origins_[row] = origin;
@@ -80,40 +88,42 @@ class Ledger {
                                             const V& newer) {
     const V older_ordinal = older - first_id_;
     const V newer_ordinal = newer - first_id_;
-    if (any(contested && (older_ordinal < oldest_remembered() ||
-                          newer_ordinal >= static_cast<double>(born_)))) [[unlikely]] {
-      note_unknown(
-          any(contested && (older_ordinal < 0.0 || newer_ordinal >= static_cast<double>(born_))));
+    if (!knows(contested, older_ordinal, newer_ordinal)) [[unlikely]] {
       return newer;
     }
-    const V coin = RandomStream<V>(coin_seeds_.data()).uniform(older_ordinal, newer_ordinal);
-
     // Usually the newer jump is the last one born, whose weights lie side by side.
-    const bool newest = !any(contested && newer_ordinal < static_cast<double>(born_ - 1));
+    const auto is_newest = newer_ordinal == static_cast<double>(born_ - 1);
+    const bool newest = all(is_newest || !contested);
     S* const newest_row = &weights_[row_of(born_ - 1) * lane_count<V>];
-    const RingCells<V> newer_cells(weights_.data(), static_cast<std::uint64_t>(rows_),
-                                   newer_ordinal);
-    const RingCells<V> older_cells(weights_.data(), static_cast<std::uint64_t>(rows_),
-                                   older_ordinal);
-    V newer_weight = newest ? load_lanes<V>(newest_row) : newer_cells.load();
+    const V newer_weight = newest ? load_lanes<V>(newest_row) : cells(newer_ordinal).load();
+    const RingCells<V> older_cells = cells(older_ordinal);
     const V older_weight = older_cells.load();
 
+    const auto both_live = contested && older_weight != 0.0 && newer_weight != 0.0;
+    if (!any(both_live)) return select(contested && older_weight != 0.0, older, newer);
     const V total = abs(older_weight) + abs(newer_weight);
+    const V coin = toss(both_live, is_newest, older_ordinal, newer_ordinal);
     const auto older_wins = contested && coin * total < abs(older_weight);
     const auto total_with_sign_of = [&](const V& weight) {
-      return (1.0 - 2.0 * indicator(weight < 0.0)) * total;
+      return select(weight < 0.0, -total, total);
     };
-    const V older_share = indicator(older_wins);
     older_cells.store(
-        select(contested, older_share * total_with_sign_of(older_weight), older_weight));
-    newer_weight =
-        select(contested, (1.0 - older_share) * total_with_sign_of(newer_weight), newer_weight);
+        select(older_wins, total_with_sign_of(older_weight), select(contested, 0.0, older_weight)));
+    const V left =
+        select(older_wins, 0.0, select(contested, total_with_sign_of(newer_weight), newer_weight));
     if (newest) {
-      store_lanes(newer_weight, newest_row);
+      store_lanes(left, newest_row);
     } else {
-      newer_cells.store(newer_weight);
+      cells(newer_ordinal).store(left);
     }
-    return newer + older_share * (older - newer);
+    return select(older_wins, older, newer);
+  }
+
+  /// The weights of the jumps `ids` in the lanes of the mask, and 0 in the others.
+  template <Lanes V, class LaneMask>
+  [[nodiscard]] TRIAD_INLINE V weights(const LaneMask& wanted, const V& ids) {
+    const V ordinals = ids - first_id_;
+    return knows(wanted, ordinals, ordinals) ? select(wanted, cells(ordinals).load(), 0.0) : V(0.0);
   }
 
   [[nodiscard]] S weight(std::size_t lane, JumpId id) {
@@ -177,6 +187,37 @@ class Ledger {
   /// A jump without a row has no weight in lockstep: it was pushed out, or is not this run's.
   void note_unknown(bool foreign) { (foreign ? foreign_ : missed_) = true; }
 
+  template <Lanes V, class LaneMask>
+  TRIAD_INLINE bool knows(const LaneMask& lanes, const V& oldest, const V& newest) {
+    const auto unborn = newest >= static_cast<double>(born_);
+    if (!any(lanes && (oldest < oldest_remembered() || unborn))) return true;
+    note_unknown(any(lanes && (oldest < 0.0 || unborn)));
+    return false;
+  }
+
+  template <Lanes V>
+  TRIAD_INLINE RingCells<V> cells(const V& ordinals) {
+    return {weights_.data(), static_cast<std::uint64_t>(rows_), ordinals};
+  }
+
+  /// Most contests are the first of the last jump born. Those have a coin that is the same for all
+  /// pairs, which is stratified and quick to draw.
+  template <Lanes V, class LaneMask>
+  TRIAD_INLINE V toss(const LaneMask& lanes, const LaneMask& is_newest, const V& older,
+                      const V& newer) {
+    const RandomStream<V> coins(coin_seeds_.data(), strata_);
+    const std::uint64_t firsts = lane_bits(lanes && is_newest) & ~tossed_;
+    tossed_ |= firsts;
+    // Pairs take the positions from 0 up, so these count down.
+    const auto position = ~static_cast<std::uint64_t>(born_);
+    if (firsts == lane_bits(lanes)) return coins.uniform(position);
+    const V of_pair = coins.uniform(older, newer);
+    if constexpr (is_pack<V>) {
+      if (firsts != 0) return map_lanes(firsts, of_pair, std::identity(), coins.uniform(position));
+    }
+    return of_pair;
+  }
+
   std::optional<std::size_t> find_row(JumpId id) {
     const std::int64_t ordinal = ordinal_of(id);
     const bool foreign = ordinal < 0 || ordinal >= born_;
@@ -207,6 +248,7 @@ class Ledger {
     return slot;
   }
 
+  void reset(const LedgerSettings& settings, std::size_t lanes);
   void make_room(const Mark& here);
 
   LedgerSettings settings_;
@@ -216,8 +258,10 @@ class Ledger {
   std::int64_t rows_ = 0;  // A ring, which grows in powers of two up to the capacity.
   std::vector<S> weights_;
   std::vector<Origin> origins_;  // Scalar runs only.
-  std::vector<std::uint64_t> coin_seeds_;
-  std::vector<S> holders_;  // Eager pruning: each slot's one live jump.
+  std::array<std::uint64_t, 32> coin_seeds_{};
+  Strata strata_;
+  std::uint64_t tossed_ = 0;  // The lanes in which the last jump born has had a contest.
+  std::vector<S> holders_;    // Eager pruning: each slot's one live jump.
   int next_slot_ = 0;
   int round_start_ = 0;
   Reservoir<S> departed_;
@@ -228,20 +272,19 @@ class Ledger {
 };
 
 template <Single S>
-void Ledger<S>::begin(const LedgerSettings& settings, std::span<const std::uint64_t> coin_seeds) {
+void Ledger<S>::reset(const LedgerSettings& settings, std::size_t lanes) {
   // Well below 2^53, where doubles stop counting.
   constexpr double id_range = 0x1p50;
 
   settings_ = settings;
-  lanes_ = coin_seeds.size();
+  lanes_ = lanes;
   if (lanes_ > 1) settings_.capacity = std::min(settings_.capacity, lane_rows);
   first_id_ = first_id_ < id_range ? first_id_ + static_cast<double>(born_) + 1 : 1;
   born_ = 0;
   accumulated = 0;
   next_slot_ = round_start_ = 0;
-  coin_seeds_.assign(coin_seeds.begin(), coin_seeds.end());
   if (eager()) holders_.assign(static_cast<std::size_t>(settings_.slots) * lanes_, 0);
-  const RandomStream<S> coins(coin_seeds[0]);
+  const RandomStream<S> coins(coin_seeds_.data(), strata_);
   departed_.begin(settings_.replays, coins.substream(0));
   evicted_.begin(settings_.replays, coins.substream(1));
   lane_departed_ = missed_ = foreign_ = false;

@@ -37,11 +37,11 @@ struct Tables {
     if constexpr (CarriesJumps<W>) {
       W survivors;
       for (const W& weight : weights) {
-        parts(weight).jumps.for_each([&](const Place& place, const auto& /*alternative*/) {
+        for_each_jump(weight, [&](const Place& place, const auto& /*alternative*/) {
           parts(survivors).jumps.put(place, 1, 0);
         });
       }
-      parts(survivors).jumps.for_each([&](const Place& place, const auto& /*alternative*/) {
+      for_each_jump(survivors, [&](const Place& place, const auto& /*alternative*/) {
         if (owning_ledger<S>().weight(0, place.id) == 0) return;
         const auto under = [&](const W& x) { return parts(x).jumps.under(place, value_of(x)); };
         others.emplace_back(place, make(map_numbers(weights, under)));

@@ -38,7 +38,7 @@ struct SystematicScheme {
       };
       // A jump of the weights may change the ancestors though it leaves the cell's number alone.
       for (const auto& each : tables.others) follow(each.first);
-      parts(cell).jumps.for_each([&](const Place& place, const auto& /*alternative*/) {
+      for_each_jump(cell, [&](const Place& place, const auto& /*alternative*/) {
         if (&tables.under(place) == &tables.own) follow(place);
       });
     }

@@ -41,7 +41,9 @@ class PathwiseRunner final : public Runner<double> {
   void draw_noise(const Base& base, Run<Number>& run, const RunRequest<double>& request) {
     noise_.clear();
     for (std::size_t batch = 0; batch < batches_; ++batch) {
-      Cursor<Value> stream{.random = {request.samples, request.first + batch * lanes}};
+      const std::size_t offset = batch * lanes;
+      Cursor<Value> stream{
+          .random = {request.samples, request.first + offset, request.strata.after(offset)}};
       noise_.push_back(Draws(run, stream).sample(base));
     }
   }

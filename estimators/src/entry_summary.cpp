@@ -1,0 +1,44 @@
+#include <triad/estimators/entry_summary.hpp>
+
+#include <algorithm>
+
+namespace triad::detail {
+
+void Summary::merge(Summary other) {
+  other.rebase(baseline);
+  moments.merge(other.moments);
+  for (const Quantity i : {value, derivative}) within_blocks[i] += other.within_blocks[i];
+}
+
+double Summary::covariance(Quantity i, Quantity j) const {
+  return moments.scatter(i, j) / (static_cast<double>(moments.count()) / block - 1);
+}
+
+// Where a chance is nearly a multiple of 1/16, all blocks may agree though the mean is off. So this
+// counts three odd samples that did not turn up, which is next to nothing in any other case.
+double Summary::variance(Quantity i) const {
+  const auto count = static_cast<double>(moments.count());
+  const double unseen = i == score ? 0 : 9 * (within_blocks[i] / count) / count;
+  return std::max(covariance(i, i), 0.0) + unseen;
+}
+
+double Summary::variance_of_values() const {
+  return std::max(moments.scatter(value, value) + within_blocks[value], 0.0) /
+         static_cast<double>(moments.count() - 1);
+}
+
+// Leaving one block out of the baseline is exact only for equal blocks, so these scores take theirs
+// from the chunk's whole ones.
+void Summary::add_short_block(const double* values, const double* derivatives, const double* scores,
+                              std::size_t count) {
+  Summary rest = of<double>(values, derivatives, scores, count);
+  rest.rebase(moments.mean(value));
+  const std::array means{rest.moments.mean(value), rest.moments.mean(derivative), 0.0};
+  auto pooled =
+      Moments<quantity_count>::of<double>({&means[value], &means[derivative], &means[score]}, 1);
+  pooled.repeat(rest.moments.count());
+  moments.merge(pooled);
+  for (const Quantity i : {value, derivative}) within_blocks[i] += rest.moments.scatter(i, i);
+}
+
+}  // namespace triad::detail
