@@ -6,6 +6,7 @@
 
 #include <triad/triad.hpp>
 
+#include "cost_table.hpp"
 #include "timing.hpp"
 #include "workloads.hpp"
 #include "yardsticks.hpp"
@@ -30,8 +31,11 @@ struct Trial {
 };
 
 template <class Program>
-void cost(benchmark::State& state, const Program& program, const Workload& workload,
-          triad::Method method = triad::Method::triples) {
+void cost(benchmark::State& state, const Program& program, Workload workload,
+          const char* name = "", Column column = Column::generic) {
+  const auto method =
+      column == Column::reinforce ? triad::Method::reinforce : triad::Method::automatic;
+  if (column == Column::real) workload.samples /= 4;
   std::int64_t seed = 0;
   const Trial median = median_trial(state, [&] {
     Trial trial;
@@ -45,6 +49,7 @@ void cost(benchmark::State& state, const Program& program, const Workload& workl
                            static_cast<double>(workload.samples);
     return trial;
   });
+  note_cost(name, column, median.cost());
   state.counters["cost"] = median.cost();
   state.counters["derivative"] = median.estimate.derivative;
   state.counters["variance"] = median.estimate.variance;
@@ -56,7 +61,7 @@ void cost(benchmark::State& state, const Program& program, const Workload& workl
 constexpr Workload lecture_walk{yardsticks::lecture_walk, 0.5, 100'000};
 constexpr Workload paper_walk{yardsticks::paper_walk, 200, 100'000};
 constexpr Workload toy{yardsticks::toy, 0.6, 1'000'000};
-constexpr Workload life{yardsticks::life, 0.5, 2'000};
+constexpr Workload life{yardsticks::life, 0.5, 10'000};
 constexpr Workload sir{yardsticks::sir, 0.3, 20'000};
 constexpr Workload queue{yardsticks::queue, 0.4, 40'000};
 constexpr Workload ingarch{yardsticks::ingarch, 5, 100'000};
@@ -66,9 +71,9 @@ constexpr Workload ingarch{yardsticks::ingarch, 5, 100'000};
 
 // Each workload as a generic program, as a function on triad::Real, and under REINFORCE.
 #define COSTS(name, program)                                      \
-  COST(name, program, name);                                      \
-  COST(name##_real, workloads::on_real<decltype(program)>, name); \
-  COST(name##_reinforce, program, name, triad::Method::reinforce)
+  COST(name, program, name, #name);                                      \
+  COST(name##_real, workloads::on_real<decltype(program)>, name, #name, Column::real); \
+  COST(name##_reinforce, program, name, #name, Column::reinforce)
 
 COSTS(lecture_walk, workloads::LectureWalk());
 COSTS(paper_walk, workloads::PaperWalk());
@@ -83,5 +88,34 @@ COSTS(lecture_walk_if, workloads::LectureWalkWithIf());
 COST(lecture_walk_uniform, workloads::LectureWalkWithUniforms(), lecture_walk_if);
 COST(lecture_walk_uniform_real, workloads::on_real<workloads::LectureWalkWithUniforms>,
      lecture_walk_if);
+
+// The time of a whole call, pilots included.
+template <class Program>
+void call(benchmark::State& state, const Program& program) {
+  for ([[maybe_unused]] const auto iteration : state)
+    benchmark::DoNotOptimize(triad::derivative_estimate(program, 0.6, {.samples = state.range()}));
+}
+
+constexpr auto coin = [](auto p, auto& rng) { return p * rng.sample(triad::Bernoulli(p)); };
+
+#define CALL(name, program) \
+  BENCHMARK_CAPTURE(call, name, program)->RangeMultiplier(32)->Range(32, 1 << 20)->Unit(benchmark::kMicrosecond)
+
+CALL(coin, coin);
+CALL(toy, workloads::toy);
+
+// The time of one step of a walk, as the walk gets longer.
+void step(benchmark::State& state) {
+  const workloads::LectureWalk walk{static_cast<int>(state.range())};
+  constexpr std::int64_t samples = 4096;
+  const double seconds = median_trial(state, [&] {
+    return seconds_for([&] {
+      benchmark::DoNotOptimize(triad::derivative_estimate(walk, 0.5, {.samples = samples}));
+    });
+  });
+  state.counters["step_ns"] = 1e9 * seconds / samples / walk.steps;
+}
+
+BENCHMARK(step)->RangeMultiplier(10)->Range(10, 10'000)->Iterations(3)->Unit(benchmark::kMillisecond);
 
 }  // namespace

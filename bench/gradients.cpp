@@ -11,6 +11,7 @@
 
 #include <triad/triad.hpp>
 
+#include "cost_table.hpp"
 #include "timing.hpp"
 #include "workloads.hpp"
 #include "yardsticks.hpp"
@@ -66,7 +67,10 @@ struct Trial {
 };
 
 template <class Program>
-void gradient(benchmark::State& state, const Program& program, bool on_real, triad::Method method) {
+void gradient(benchmark::State& state, const Program& program, const char* name, Column column) {
+  const bool on_real = column == Column::real;
+  const auto method =
+      column == Column::reinforce ? triad::Method::reinforce : triad::Method::automatic;
   const std::vector<double> p =
       workloads::wide_probabilities(static_cast<std::size_t>(state.range()));
   triad::Options options{.samples = 20'000'000 / state.range(), .seed = 0, .method = method};
@@ -84,6 +88,7 @@ void gradient(benchmark::State& state, const Program& program, bool on_real, tri
     return Trial{seconds / static_cast<double>(options.samples) / plain,
                  triad::sum(estimate.variance)};
   });
+  if (p.size() == 100) note_cost(name, column, median.plain_runs * median.variance);
   state.counters["cost"] = median.plain_runs * median.variance;
   state.counters["plain_runs"] = median.plain_runs;
   state.counters["variance"] = median.variance;
@@ -98,9 +103,9 @@ void gradient(benchmark::State& state, const Program& program, bool on_real, tri
       ->Unit(benchmark::kMillisecond)
 
 #define GRADIENTS(name, program)                                \
-  GRADIENT(name, program, false, triad::Method::triples);       \
-  GRADIENT(name##_real, program, true, triad::Method::triples); \
-  GRADIENT(name##_reinforce, program, false, triad::Method::reinforce)
+  GRADIENT(name, program, #name, Column::generic);       \
+  GRADIENT(name##_real, program, #name, Column::real); \
+  GRADIENT(name##_reinforce, program, #name, Column::reinforce)
 
 GRADIENTS(wide, workloads::wide);
 GRADIENTS(regression, regression);

@@ -16,7 +16,7 @@ endfunction()
 
 triad_test(core core/moments.cpp core/pack.cpp core/parallel.cpp core/random_stream.cpp)
 triad_test(ad ad/math.cpp ad/number.cpp ad/reductions.cpp ad/reservoir.cpp)
-triad_test(distributions distributions/edge_cases.cpp distributions/inversion.cpp
+triad_test(distributions distributions/count_expansion.cpp distributions/edge_cases.cpp distributions/inversion.cpp
            distributions/kernels.cpp distributions/parameters.cpp distributions/user_defined.cpp)
 triad_test(conformance distributions/conformance.cpp distributions/reference.cpp
            distributions/continuous_rows.cpp distributions/discrete_rows.cpp
@@ -26,7 +26,7 @@ triad_test(expectation expectation/eigen.cpp expectation/expectations.cpp
            expectation/many_parameters.cpp)
 target_link_libraries(test_expectation PRIVATE Eigen3::Eigen)
 triad_test(estimators estimators/comparison.cpp estimators/control_flow.cpp estimators/errors.cpp
-           estimators/lanes.cpp estimators/long_runs.cpp estimators/methods.cpp
+           estimators/hybrid.cpp estimators/lanes.cpp estimators/long_runs.cpp estimators/methods.cpp
            estimators/propagate.cpp estimators/real_programs.cpp estimators/separate_model.cpp
            estimators/streams.cpp)
 triad_test(boundaries boundaries/event_loops.cpp boundaries/interfaces.cpp
@@ -45,7 +45,7 @@ target_link_libraries(test_reports PRIVATE nlohmann_json::nlohmann_json)
 triad_test(eigen eigen/lanes.cpp eigen/products.cpp eigen/solves.cpp)
 target_link_libraries(test_eigen PRIVATE Eigen3::Eigen)
 triad_test(sampling sampling/coverage.cpp sampling/diagnostics.cpp sampling/lines.cpp
-           sampling/stopping.cpp sampling/textbook.cpp)
+           sampling/stopping.cpp sampling/strata.cpp sampling/textbook.cpp)
 set_source_files_properties(sampling/lines.cpp PROPERTIES COMPILE_OPTIONS -g)
 triad_test(random_programs estimators/random_programs.cpp)
 triad_test(memory estimators/memory.cpp)

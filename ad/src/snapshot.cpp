@@ -20,3 +20,5 @@ std::string number_format_of(const std::ostream& out) {
 }
 
 }  // namespace triad::detail
+
+template std::string triad::to_string(const BasicSnapshot<double>&, std::string_view);

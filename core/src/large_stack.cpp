@@ -91,7 +91,8 @@ bool fits_when_widened(const std::function<void()>& f) {
   constexpr char untouched = 0x5a;
   std::ranges::fill(tripwire, untouched);
   call_on_large_stack(f);
-  return std::count(tripwire.begin(), tripwire.end(), untouched) == std::ssize(tripwire);
+  return tripwire[0] == untouched &&
+         std::ranges::equal(tripwire.subspan(1), tripwire.first(tripwire.size() - 1));
 }
 
 }  // namespace triad::detail

@@ -16,6 +16,8 @@ namespace triad::detail {
 
 Options for_reinforce(Options options) {
   if (is_left_out(options.method)) options.method = Method::reinforce;
+  if (options.sampling == Sampling::stratified)
+    Requirement{"Reinforce", "sampling", "left out, or independent"}("stratified");
   if (mode_of(options.method) != DrawMode::score) {
     Requirement{"Reinforce", "method",
                 "left out, reinforce or reinforce_without_baseline"}(name_of(options.method));

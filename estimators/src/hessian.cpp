@@ -17,6 +17,8 @@ namespace {
 
 Job second_order_job(const char* caller, const CompiledProgram& program, const Options& options) {
   Job job(caller, program, 0, options);
+  // The check on the score's kurtosis needs single samples.
+  job.options.sampling = Sampling::independent;
   require_fixed_samples(caller, options);
   if (is_biased(options.method)) {
     Requirement{caller, "method", "left out, reinforce, reinforce_without_baseline or pathwise"}(

@@ -1,5 +1,6 @@
 #include "job.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 
@@ -8,6 +9,24 @@
 #include "pilot.hpp"
 
 namespace triad::detail {
+namespace {
+
+// A time budget may allow too few blocks, and single samples are kept to be looked at alone.
+Sampling resolved_sampling(const char* caller, const Options& options) {
+  if (options.sampling == Sampling::stratified && options.keep_samples)
+    Requirement{caller, "sampling", "independent, or left out, with keep_samples"}("stratified");
+  if (options.sampling != Sampling::automatic) return options.sampling;
+  const Until& until = options.until;
+  const std::int64_t fewest = until.has_target() ? options.samples : until.max_samples;
+  const std::int64_t certain = !until.is_set()         ? options.samples
+                               : until.max_samples > 0 ? std::min(fewest, until.max_samples)
+                                                       : fewest;
+  const bool suits = carries_jumps(options.method) && !options.textbook && !options.keep_samples &&
+                     until.seconds == 0 && certain >= 8 * fewest_stratified;
+  return suits ? Sampling::stratified : Sampling::independent;
+}
+
+}  // namespace
 
 DrawMode mode_of(Method method) {
   switch (method) {
@@ -48,6 +67,7 @@ Job::Job(const char* caller, const CompiledProgram& compiled, double at, const O
   if (uses_triples() && !program.triple.make) {
     options.method = program.smooths ? Method::smoothed : Method::pathwise;
   }
+  options.sampling = resolved_sampling(caller, options);
 }
 
 void Job::move_to(const Line& line) {

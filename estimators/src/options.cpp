@@ -1,6 +1,5 @@
 #include <triad/estimators/options.hpp>
 
-#include <algorithm>
 #include <atomic>
 #include <bit>
 #include <cmath>
@@ -61,21 +60,6 @@ void apply_textbook(const char* caller, Options& options) {
   options.lanes = false;
 }
 
-// A time budget may allow too few blocks, and single samples are kept to be looked at alone.
-Sampling resolved_sampling(const char* caller, const Options& options) {
-  if (options.sampling == Sampling::stratified && options.keep_samples)
-    Requirement{caller, "sampling", "independent, or left out, with keep_samples"}("stratified");
-  if (options.sampling != Sampling::automatic) return options.sampling;
-  const Until& until = options.until;
-  const std::int64_t fewest = until.has_target() ? options.samples : until.max_samples;
-  const std::int64_t certain = !until.is_set()         ? options.samples
-                               : until.max_samples > 0 ? std::min(fewest, until.max_samples)
-                                                       : fewest;
-  const bool suits = carries_jumps(options.method) && !options.textbook && !options.keep_samples &&
-                     until.seconds == 0 && certain >= 8 * fewest_stratified;
-  return suits ? Sampling::stratified : Sampling::independent;
-}
-
 }  // namespace
 
 void check_range(const char* caller, const char* name, std::int64_t value, std::int64_t lowest,
@@ -119,7 +103,6 @@ Options for_one_call(const char* caller, const Options& asked, bool afresh) {
   check_until(caller, asked.until);
   Options options = asked;
   if (options.textbook) apply_textbook(caller, options);
-  options.sampling = resolved_sampling(caller, options);
   options.seed = seed_for(asked, afresh);
   options.generator = nullptr;
   return options;

@@ -128,7 +128,6 @@ Plan run_pilots(const Job& job, Workspace& workspace, std::int64_t count) {
   plan.steps_per_sample =
       sampler.steps() / (2 * std::ssize(samples)) + static_cast<std::int64_t>(plan.entries - 1);
   plan.slots = job.options.slots;
-  plan.steps_of_run = runner.state.trail.steps_taken();
 
   call_on_large_stack([&] {
     if (plan.may_hide_step && job.must_be_unbiased() && !samples[0].remarks.biased) {

@@ -22,7 +22,6 @@ struct Plan {
   BoundaryPlan boundaries;
   std::size_t entries = 1;            ///< Results × directions.
   std::int64_t steps_per_sample = 0;  ///< Each further entry counts as one.
-  std::int64_t steps_of_run = 0;      ///< Of one pilot, without its replays.
 };
 
 /// Runs up to `count` pilot samples, fewer if they are long. Throws if they show that the program

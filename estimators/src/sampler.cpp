@@ -29,6 +29,19 @@ void keep_freed_memory() {
   });
 }
 
+// These are fitted to the benchmarks. Only their ratios matter.
+constexpr double effort_of_replayed_step = 25;
+
+double effort_of_run(const Job& job, const Runner<double>& runner) {
+  const auto steps = static_cast<double>(runner.state.trail.steps_taken());
+  const auto contests = static_cast<double>(runner.ledger.contests());
+  const auto lanes = static_cast<double>(runner.samples.count());
+  if (lanes == 1) return steps * (job.lanes_carry_jumps() ? 70 : 50) + 15 * contests;
+  const double for_tape = job.many.recording.sweep == Sweep::none ? 0 : 16;
+  const double for_slots = job.lanes_carry_jumps() ? 1.6 * job.options.slots : 0;
+  return lanes * (steps * (3 + for_tape + for_slots) + 5 * contests);
+}
+
 // The sign of a NaN means nothing, and depends on the compiler.
 double shown(double x) { return std::isnan(x) ? std::abs(x) : x; }
 
@@ -86,6 +99,7 @@ Runner<double>& Sampler::replayer() {
 bool Sampler::run(Runner<double>& runner) {
   if (job_.uses_differences()) return run_differences(runner);
   runner.run(request_);
+  effort_ += effort_of_run(job_, runner);
   runner.samples.remarks.assumed_continuity = runner.state.relied_on_continuity;
   return !runner.state.lanes_abandoned();
 }
@@ -146,7 +160,11 @@ const Samples& Sampler::one(std::uint64_t index, Snapshot* snapshot, Witness* wi
   try {
     run(*space_.scalar);
     steps_ += space_.scalar->state.trail.steps_taken();
-    if (job_.uses_triples()) steps_ += add_replays(*space_.scalar, replayer(), request_);
+    if (job_.uses_triples()) {
+      const std::int64_t replayed = add_replays(*space_.scalar, replayer(), request_);
+      steps_ += replayed;
+      effort_ += effort_of_replayed_step * static_cast<double>(replayed);
+    }
     require_finite(space_.scalar->samples);
     if (job_.many.recording.sweep != Sweep::none) {
       space_.scalar->sweep();

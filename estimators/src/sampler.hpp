@@ -52,6 +52,9 @@ class Sampler {
   /// The steps of all scalar runs so far.
   [[nodiscard]] std::int64_t steps() const { return steps_; }
 
+  /// About how long all runs so far took, from counts alone, in nanoseconds of a typical core.
+  [[nodiscard]] double effort() const { return effort_; }
+
  private:
   /// False if the lanes were abandoned.
   bool run(Runner<double>& runner);
@@ -69,6 +72,7 @@ class Sampler {
   Workspace& space_;
   bool checks_weights_;
   std::int64_t steps_ = 0;
+  double effort_ = 0;
   BoundaryTally tally_;
 };
 

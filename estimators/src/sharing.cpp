@@ -65,13 +65,9 @@ RecordingSettings measure_jumps(Job job, const Plan& plan, Workspace& workspace,
 bool predictions_pay(Job job, const Plan& plan, Workspace& workspace) {
   const auto count = static_cast<std::size_t>(std::clamp<std::int64_t>(
       affordable_pilots(job, plan), plan.steps_per_sample > 100'000 ? 4 : 16, 128));
-  const auto variances = [&] {
-    return variances_of(job, pilot_samples(job, plan, workspace, count));
-  };
-
-  const std::vector<double> with = variances();
+  const std::vector<double> with = pilot_variances(job, plan, workspace, count);
   job.many.recording.largest_prediction = 0;
-  const std::vector<double> without = variances();
+  const std::vector<double> without = pilot_variances(job, plan, workspace, count);
 
   const std::vector<double>& units = job.many.line->direction;
   double gain = 0;
@@ -97,9 +93,12 @@ void plan_sharing(Job job, const std::vector<double>& parameters, Workshop& work
     job.many.recording = measure_jumps(job, sharing.plan, workspace, jumps);
     if (job.many.recording.largest_prediction > 0 && !predictions_pay(job, sharing.plan, workspace))
       job.many.recording.largest_prediction = 0;
-    sharing.plan.slots = cheapest_slots(job, sharing.plan, workspace);
-    if (jumps > 8 * std::min(sharing.plan.slots, job.options.replays))
+    choose_method_and_slots(job, sharing.plan, workspace);
+    if (sharing.plan.prefers_scores) {
+      job.many.recording.largest_prediction = 0;
+    } else if (jumps > 8 * std::min(sharing.plan.slots, job.options.replays)) {
       sharing.rare_jumps = {job, sharing.plan, workspace};
+    }
   }
   plan_boundaries(job, sharing.plan, workspace);
   sharing.recording = job.many.recording;

@@ -9,25 +9,24 @@
 
 #include <triad/core/error.hpp>
 #include <triad/core/large_stack.hpp>
+#include <triad/core/plain_math.hpp>
 
 namespace triad::detail {
 namespace {
 
-// The time of a step, in units of what one more slot adds to it in lanes.
-constexpr double time_in_dual_lanes = 2;
-constexpr double time_in_lanes_but_for_slots = 5;
-constexpr double time_of_replay = 8;
-constexpr double time_of_scalar = 30;
-
-/// Of the derivatives, with the best constant baseline.
-std::vector<Summary> summaries_of(const Job& job, const Samples& samples) {
+/// Of the derivative, for each entry, as an estimate would give it.
+std::vector<double> variances_of(const Job& job, const Samples& samples) {
   Options options{.samples = job.options.samples, .covariance_limit = 0};
   // A handful of blocks would say too little.
   if (samples.count() >= 8 * block_size) options.sampling = job.options.sampling;
   Summaries summaries;
   job.program.summarise(samples, options, summaries);
-  for (Summary& summary : summaries.entries) summary.rebase(summary.moments.mean(Summary::value));
-  return std::move(summaries.entries);
+  std::vector<double> variances;
+  for (Summary& summary : summaries.entries) {
+    summary.rebase(summary.moments.mean(Summary::value));
+    variances.push_back(summary.variance(Summary::derivative));
+  }
+  return variances;
 }
 
 double total_variance(const Job& job, const Samples& samples) {
@@ -38,7 +37,7 @@ double total_variance(const Job& job, const Samples& samples) {
 /// Whether many samples share in the variance of each result. If a few carry it, they carry the
 /// score's too, which is then likely to be far larger than it looks.
 bool results_vary_evenly(const Samples& samples) {
-  constexpr double largest_kurtosis = 6;
+  constexpr double fewest_sharing = 6;
   const auto count = static_cast<double>(samples.count());
   for (std::size_t i = 0; i < samples.results(); ++i) {
     const std::span values(samples.values(i), samples.count());
@@ -46,18 +45,76 @@ bool results_vary_evenly(const Samples& samples) {
     double kurtosis = 0;
     for (const double value : values)
       kurtosis += std::pow(std::pow(value - moments.mean(0), 2) / moments.variance(0), 2) / count;
-    if (!(kurtosis < largest_kurtosis)) return false;
+    if (!(fewest_sharing * kurtosis < count)) return false;
   }
   return true;
 }
 
-double time_of_sample(const Job& job, const Plan& plan) {
-  const auto own = static_cast<double>(plan.steps_of_run);
-  if (plan.use_lanes)
-    return own * (job.lanes_carry_jumps() ? time_in_lanes_but_for_slots + plan.slots
-                                          : time_in_dual_lanes);
-  return own * time_of_scalar +
-         std::max(static_cast<double>(plan.steps_per_sample) - own, 0.0) * time_of_replay;
+struct Trial {
+  Samples samples;
+  double effort;  ///< For each sample.
+  double variance;
+
+  [[nodiscard]] double cost() const { return variance * effort; }
+};
+
+Trial try_out(const Job& job, bool in_lanes, Workspace& workspace, std::size_t count) {
+  Sampler sampler(job, Purpose::pilot, workspace);
+  Samples samples;
+  call_on_large_stack([&] { samples = sampler.many(0, count, in_lanes); });
+  const double variance = total_variance(job, samples);
+  return {std::move(samples), sampler.effort() / static_cast<double>(count), variance};
+}
+
+Job with_scores(Job job) {
+  job.options.method = Method::hybrid;
+  return job;
+}
+
+/// That of Method::hybrid, or infinity if it is no choice.
+double cost_of_scores(const Job& job, const Plan& plan, Workspace& workspace) {
+  // With few draws, few jumps compete.
+  if (!job.method_is_open || !job.uses_triples() || job.program.keeps_all_jumps ||
+      job.planned_samples < 1024 || plan.steps_per_sample < 2 * plan.slots ||
+      plan.steps_per_sample > pilot_step_budget / 16 || plan.has_checked_weights ||
+      plan.meets_boundaries || plan.may_hide_step)
+    return infinity;
+  const Job scored = with_scores(job);
+  try {
+    const bool in_lanes = plan.use_lanes && scored.lane_kind().make;
+    const auto count =
+        std::clamp<std::int64_t>(affordable_pilots(job, plan), in_lanes ? 96 : 64, 256);
+    const Trial trial = try_out(scored, in_lanes, workspace, static_cast<std::size_t>(count));
+    return results_vary_evenly(trial.samples) ? trial.cost() : infinity;
+  } catch (const Refusal&) {
+    return infinity;
+  }
+}
+
+// Pruning adds a variance that falls as 1 / K, and shows in the difference between one slot and all
+// of them on the same samples. Returns the cost of the number that it chooses.
+double choose_slots(const Job& job, Plan& plan, Workspace& workspace, const Trial& fine) {
+  const int most = job.options.slots;
+  Job with_one = job;
+  with_one.options.slots = 1;
+  Trial coarse = try_out(with_one, true, workspace, fine.samples.count());
+  Samples& gaps = coarse.samples;
+  gaps.require_results(fine.samples.results());
+  const std::size_t cells = gaps.results() * gaps.directions() * gaps.count();
+  std::transform(fine.samples.derivatives(0), fine.samples.derivatives(0) + cells,
+                 gaps.derivatives(0), gaps.derivatives(0), std::minus());
+  gaps.widen(gaps.directions(), false);
+  const double from_pruning = total_variance(job, gaps);
+
+  const auto cost = [&](int slots) {
+    return (fine.variance + from_pruning * (1.0 / slots - 1.0 / most)) *
+           std::lerp(coarse.effort, fine.effort, (slots - 1.0) / (most - 1));
+  };
+  plan.slots = most;
+  for (int slots = most / 2; slots > 0; slots /= 2) {
+    if (cost(slots) < cost(plan.slots)) plan.slots = slots;
+  }
+  return cost(plan.slots);
 }
 
 }  // namespace
@@ -67,96 +124,30 @@ std::int64_t affordable_pilots(const Job& job, const Plan& plan) {
                    pilot_step_budget / (plan.steps_per_sample + 1)});
 }
 
-Samples pilot_samples(const Job& job, const Plan& plan, Workspace& workspace, std::size_t count) {
-  Samples samples;
-  call_on_large_stack(
-      [&] { samples = Sampler(job, Purpose::pilot, workspace).many(0, count, plan.use_lanes); });
-  return samples;
+std::vector<double> pilot_variances(const Job& job, const Plan& plan, Workspace& workspace,
+                                    std::size_t count) {
+  return variances_of(job, try_out(job, plan.use_lanes, workspace, count).samples);
 }
 
-std::vector<double> variances_of(const Job& job, const Samples& samples) {
-  std::vector<double> variances;
-  for (const Summary& summary : summaries_of(job, samples))
-    variances.push_back(summary.variance(Summary::derivative));
-  return variances;
-}
+// Scores win where a jump spreads over much of a program's state, and many compete for each slot.
+// Triples are slow just there, so a few of them are tried first: few tend to understate a variance.
+void choose_method_and_slots(const Job& job, Plan& plan, Workspace& workspace) {
+  constexpr std::size_t few = 32;
+  constexpr double least_gain_from_scores = 2;
+  if (!job.lanes_carry_jumps()) return;
+  const double bar = least_gain_from_scores * cost_of_scores(job, plan, workspace);
+  double cost = bar < infinity ? try_out(job, plan.use_lanes, workspace, few).cost() : 0;
 
-// Scores win where a jump spreads over much of the program's state, and many compete for each slot.
-// Few pilots understate a variance, so triples are judged on few, and scores on more.
-void consider_scores(const Job& job, Plan& plan, Workspace& workspace) {
-  constexpr std::size_t pilots_of_triples = 32;
-  constexpr std::size_t pilots_of_scores = 128;
-  constexpr double least_gain = 1.5;
-  if (!job.method_is_open || !job.uses_triples() || job.program.keeps_all_jumps ||
-      job.planned_samples < 1024 || plan.steps_of_run < 8 * plan.slots ||
-      plan.has_checked_weights || plan.steps_per_sample > pilot_step_budget / 16 ||
-      plan.meets_boundaries || plan.may_hide_step)
-    return;
-
-  Job of_triples = job;
-  of_triples.options.sampling = Sampling::independent;
-  Job of_scores = of_triples;
-  of_scores.options.method = Method::hybrid;
-  Plan scored = plan;
-  scored.prefers_scores = true;
-  scored.steps_per_sample = plan.steps_of_run;
-  Samples samples;
-  try {
-    call_on_large_stack([&] {
-      scored.use_lanes = plan.bar_to_lanes == nullptr && of_scores.lane_kind().make &&
-                         Sampler(of_scores, Purpose::pilot, workspace).in_lanes(0) != nullptr;
-    });
-    if (time_of_sample(of_scores, scored) >= time_of_sample(job, plan)) return;
-    samples = pilot_samples(of_scores, scored, workspace,
-                            scored.use_lanes ? pilots_of_scores : pilots_of_triples);
-    const double cost = total_variance(of_scores, samples) * time_of_sample(of_scores, scored);
-    const Samples rivals = pilot_samples(of_triples, plan, workspace, pilots_of_triples);
-    if (!results_vary_evenly(samples) ||
-        !(least_gain * cost < total_variance(of_triples, rivals) * time_of_sample(job, plan)))
-      return;
-    of_scores.options.sampling = job.options.sampling;
-    plan = run_pilots(of_scores, workspace, 2);
-    plan.prefers_scores = true;
-  } catch (const Refusal&) {
-    // Triples may not refuse it.
-  }
-}
-
-// Pruning adds a variance that falls as 1 / K, and shows in the difference between one slot and all
-// of them on the same samples. A scalar has its slots side by side in a pack, and keeps them all.
-int cheapest_slots(const Job& job, const Plan& plan, Workspace& workspace) {
-  // A tape and its sweeps take longer.
-  const double fixed_time =
-      job.many.recording.sweep == Sweep::none ? time_in_lanes_but_for_slots : 16;
-  const int most = job.options.slots;
+  // A scalar has its slots side by side in a pack, and keeps them all.
   const auto count = static_cast<std::size_t>(affordable_pilots(job, plan));
-  if (!job.lanes_carry_jumps() || plan.prefers_scores || !job.slots_are_open || !plan.use_lanes ||
-      most == 1 || count < 32)
-    return most;
-
-  const auto pilots_with = [&](int slots) {
-    Job trial = job;
-    trial.options.slots = slots;
-    return pilot_samples(trial, plan, workspace, count);
-  };
-  const Samples fine = pilots_with(most);
-  Samples gaps = pilots_with(1);
-  gaps.require_results(fine.results());
-  const std::size_t cells = fine.results() * fine.directions() * count;
-  std::transform(fine.derivatives(0), fine.derivatives(0) + cells, gaps.derivatives(0),
-                 gaps.derivatives(0), std::minus());
-  gaps.widen(gaps.directions(), false);
-  const double unpruned = total_variance(job, fine);
-  const double from_pruning = total_variance(job, gaps);
-
-  const auto cost = [&](int slots) {
-    return (unpruned + from_pruning * (1.0 / slots - 1.0 / most)) * (fixed_time + slots);
-  };
-  int best = most;
-  for (int slots = most / 2; slots > 0; slots /= 2) {
-    if (cost(slots) < cost(best)) best = slots;
+  const bool slots_matter = job.slots_are_open && plan.use_lanes && job.options.slots > 1;
+  if (cost <= bar && count >= few && (slots_matter || bar < 8 * cost)) {
+    const Trial fine = try_out(job, plan.use_lanes, workspace, count);
+    cost = slots_matter ? choose_slots(job, plan, workspace, fine) : fine.cost();
   }
-  return best;
+  if (cost <= bar) return;
+  plan = run_pilots(with_scores(job), workspace, 2);
+  plan.prefers_scores = true;
 }
 
 // Seeking a share c of the terms adds about (1/c - 1) × their squares to the variance.

@@ -13,16 +13,12 @@ namespace triad::detail {
 /// How many pilots a choice may take.
 std::int64_t affordable_pilots(const Job& job, const Plan& plan);
 
-/// The first `count` of them.
-Samples pilot_samples(const Job& job, const Plan& plan, Workspace& workspace, std::size_t count);
+/// The variance of the derivative in the first `count` of them, for each entry.
+std::vector<double> pilot_variances(const Job& job, const Plan& plan, Workspace& workspace,
+                                    std::size_t count);
 
-/// The variance of the derivative for each entry, as an estimate would give it.
-std::vector<double> variances_of(const Job& job, const Samples& samples);
-
-/// Turns the plan to Method::hybrid, if that is clearly cheaper than its triples.
-void consider_scores(const Job& job, Plan& plan, Workspace& workspace);
-
-int cheapest_slots(const Job& job, const Plan& plan, Workspace& workspace);
+/// Settles what the options have left open of the two.
+void choose_method_and_slots(const Job& job, Plan& plan, Workspace& workspace);
 
 /// Settles how many boundary terms to seek.
 void plan_boundaries(Job job, Plan& plan, Workspace& workspace);

@@ -3,8 +3,11 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
+
+#include <triad/core/large_stack.hpp>
 
 #include "sampling/call.hpp"
 #include "tuning.hpp"
@@ -13,8 +16,7 @@ namespace triad::detail {
 
 Plan Workshop::plan(const Job& job) {
   Plan plan = run_pilots(job, for_pilots());
-  consider_scores(job, plan, for_pilots());
-  plan.slots = cheapest_slots(job, plan, for_pilots());
+  choose_method_and_slots(job, plan, for_pilots());
   plan_boundaries(job, plan, for_pilots());
   return plan;
 }
@@ -49,8 +51,14 @@ Estimates Workshop::run(const Job& job) {
   std::optional<Plan> plan;
   return take_samples(job.name, job.options, Passes::one,
                       [&](std::int64_t first, std::int64_t count) {
-                        if (!plan) plan = workshop.plan(job);
-                        return workshop.estimate(job.stage(first, count), *plan);
+                        Estimates estimates;
+                        const auto take = [&] {
+                          if (!plan) plan = workshop.plan(job);
+                          estimates = workshop.estimate(job.stage(first, count), *plan);
+                        };
+                        // One change of stack then serves all the steps.
+                        job.options.threads == 1 ? call_on_large_stack(std::ref(take)) : take();
+                        return estimates;
                       });
 }
 

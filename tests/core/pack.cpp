@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <triad/core/lanes.hpp>
+#include <triad/core/plain_math.hpp>
 #include <triad/core/ring_cells.hpp>
 
 #include "catch.hpp"
@@ -70,6 +71,31 @@ TEST_CASE("a pack's exp and log are within 3 ulp, and right at the ends of their
   check([](const auto& x) { return expm1(x); }, -40, 40);
   check([](const auto& x) { return log(x); }, 0, 1e4);
   check([](const auto& x) { return log1p(x); }, -1, 10);
+}
+
+TEST_CASE("a pack's other functions are <cmath>'s to rounding, and its exact powers are exact") {
+  const auto check = [](const auto& f) {
+    for (const double x : {0.0, 1e-9, 0.3, -1.7, 5.0, -20.0, 1e4, inf, -inf, not_a_number}) {
+      const double packed = first_lane(f(SamplePack(x)));
+      CAPTURE(x, packed);
+      CHECK((std::abs(packed - f(x)) <= 1e-15 * std::abs(f(x)) || identical(packed, f(x))));
+    }
+  };
+  using std::sin, std::cos, std::atan, std::sinh, std::cosh, std::tanh, std::erf, std::erfc;
+  check([](const auto& x) { return sin(x); });
+  check([](const auto& x) { return cos(x); });
+  check([](const auto& x) { return atan(x); });
+  check([](const auto& x) { return sinh(x); });
+  check([](const auto& x) { return cosh(x); });
+  check([](const auto& x) { return tanh(x); });
+  check([](const auto& x) { return erf(x); });
+  check([](const auto& x) { return erfc(x); });
+  for (const double n : {0.0, 0.3, -2.0, 3.0})
+    check([n]<class V>(const V& x) { return triad::pow(x, V(n)); });
+
+  const auto bases = lane_numbers<SamplePack>();
+  CHECK(all(triad::pow(bases, SamplePack(5)) == bases * bases * bases * bases * bases));
+  CHECK(all(triad::pow(bases * bases, SamplePack(0.5)) == bases));
 }
 
 TEST_CASE("masks keep their lanes apart") {

@@ -54,3 +54,42 @@ TEST_CASE("neighbouring samples, positions and substreams are jointly uniform") 
     chi_squared += std::pow(seen - count / 256.0, 2) / (count / 256.0);
   CHECK(std::abs(chi_squared - 255) < 4.5 * std::sqrt(2 * 255));
 }
+
+TEST_CASE("a stratified lane draws what its sample draws as a scalar") {
+  using triad::detail::Strata;
+  const RandomStream<double> root(std::uint64_t{7});
+  const auto numbers = triad::detail::lane_numbers<SamplePack>();
+  constexpr Strata start{.shared = true};
+  for (std::size_t first = 0; first < 64; first += triad::lane_count<SamplePack>) {
+    const auto packed = RandomStream<SamplePack>(root, 5 + first, start.after(first)).substream(3);
+    for (std::size_t lane = 0; lane < triad::lane_count<SamplePack>; ++lane) {
+      const auto alone =
+          RandomStream<double>(root, 5 + first + lane, start.after(first + lane)).substream(3);
+      CHECK(triad::detail::to_array(packed.uniform(9))[lane] == alone.uniform(9));
+      CHECK(triad::detail::to_array(packed.uniform(numbers, 40.0))[lane] ==
+            alone.uniform(static_cast<double>(lane), 40.0));
+    }
+  }
+}
+
+TEST_CASE("a block covers each sixteenth once, and each of its samples is uniform") {
+  const RandomStream<double> root(std::uint64_t{1});
+  constexpr std::uint64_t draws = 25'600;
+  std::array<std::array<double, 256>, 16> cells{};
+  bool covered = true;
+  for (std::uint64_t position = 0; position < draws; ++position) {
+    unsigned seen = 0;
+    for (std::uint32_t stratum = 0; stratum < 16; ++stratum) {
+      const double u = RandomStream<double>(root, stratum, {stratum, true}).uniform(position);
+      seen |= 1U << static_cast<unsigned>(16 * u);
+      ++cells[stratum][static_cast<std::size_t>(256 * u)];
+    }
+    covered = covered && seen == 0xffff;
+  }
+  CHECK(covered);
+  for (const auto& of_stratum : cells) {
+    double chi_squared = 0;
+    for (const double seen : of_stratum) chi_squared += std::pow(seen - 100, 2) / 100;
+    CHECK(std::abs(chi_squared - 255) < 4.5 * std::sqrt(2 * 255));
+  }
+}

@@ -80,6 +80,11 @@ std::string format_number(const T& x, std::string_view specification) {
   return specification.empty() ? x.str() : format_number(static_cast<double>(x), specification);
 }
 
+/// Not fmt::format_to, which would compile all of fmt into each file: four seconds.
+inline auto write_text(std::string_view text, fmt::format_context& context) {
+  return std::copy(text.begin(), text.end(), context.out());
+}
+
 /// The fmt specification that matches a stream's precision and notation.
 std::string number_format_of(const std::ostream& out);
 
@@ -96,6 +101,8 @@ std::string to_string(const BasicSnapshot<T>& triple, std::string_view number_fo
   }
   return text;
 }
+
+extern template std::string to_string(const BasicSnapshot<double>&, std::string_view);
 
 /// Doubles take the stream's precision and floating-point notation.
 template <class T>
@@ -116,7 +123,7 @@ struct TripleFormatter {
 
   template <class T>
   auto write(const BasicSnapshot<T>& triple, fmt::format_context& context) const {
-    return fmt::format_to(context.out(), "{}", to_string(triple, number_format));
+    return write_text(to_string(triple, number_format), context);
   }
 
   std::string_view number_format;
@@ -128,8 +135,8 @@ struct TripleFormatter {
 template <class T>
 struct fmt::formatter<triad::Precise<T>> : triad::detail::TripleFormatter {
   auto format(const triad::Precise<T>& x, format_context& context) const {
-    return fmt::format_to(context.out(), "{}",
-                          triad::detail::format_number(static_cast<const T&>(x), number_format));
+    return triad::detail::write_text(
+        triad::detail::format_number(static_cast<const T&>(x), number_format), context);
   }
 };
 

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <bit>
+#include <cmath>
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
@@ -164,6 +165,21 @@ TRIAD_INLINE V apply_to_lanes(const F& f, const Args&... args) {
     return map_lanes((std::uint64_t{1} << lane_count<V>)-1, V(0.0), f, args...);
   }
 }
+
+}  // namespace detail
+
+/// A power that is exact, as 10² and 9^0.5 are, stays so: <cmath> redoes those that may be.
+template <std::size_t N>
+[[gnu::noinline]] Pack<N> pow(const Pack<N>& x, const Pack<N>& n) {
+  const auto y = TRIAD_BY_REGISTER(Pack<N>, simd::pow(x.part(i), n.part(i)));
+  // Veltkamp's split gives the leading 40 bits.
+  const Pack<N> raised = y * (0x1p13 + 1);
+  const auto inexact = abs(y - (raised - (raised - y))) > 0x1p-49 * abs(y);
+  return detail::map_lanes(
+      lane_bits(!inexact), y, [](double a, double b) { return std::pow(a, b); }, x, n);
+}
+
+namespace detail {
 
 /// `f`, a function of doubles, for any single numbers: for draws, whose uniforms are doubles
 /// anyway.

@@ -150,7 +150,11 @@ TRIAD_INLINE Word to_words(Real whole) {
 #if defined(TRIAD_VECTOR_ABI) && defined(__GLIBC__) && __GLIBC_MINOR__ >= 35
 #define TRIAD_VECTOR_FUNCTION(name) \
   [[gnu::const]] Register name(Register x) noexcept __asm__(TRIAD_VECTOR_ABI "v_" #name);
+[[gnu::const]] Register pow(Register x, Register n) noexcept __asm__(TRIAD_VECTOR_ABI "vv_pow");
 #else
+inline Register pow(Register x, Register n) noexcept {
+  return by_lane([](double base, double exponent) { return std::pow(base, exponent); }, x, n);
+}
 #define TRIAD_VECTOR_FUNCTION(name)                                         \
   [[gnu::const, gnu::noinline]] inline Register name(Register x) noexcept { \
     return by_lane([](double v) { return std::name(v); }, x);               \

@@ -3,6 +3,7 @@
 #include <tuple>
 
 #include <triad/core/incomplete_functions.hpp>
+#include <triad/distributions/count_expansion.hpp>
 #include <triad/distributions/count_formulas.hpp>
 #include <triad/distributions/count_mass.hpp>
 #include <triad/distributions/count_search.hpp>
@@ -29,11 +30,16 @@ class Binomial : public detail::Univariate<Binomial<N, P>, N, P> {
   }
 
   template <Lanes V>
+  [[nodiscard]] V value_at(const V& u) const {
+    return count_at<V>(u, detail::value_of(n_), detail::value_of(p_), u > 0.0);
+  }
+
+  template <Lanes V>
   void follow(auto& jumps, const V& x, const auto& turned) const {
     const auto redraw = [&](const auto& slot, const auto& n, const auto& p) {
       // An empty slot needs no search.
       const auto empty = n == detail::value_of(n_) && p == detail::value_of(p_);
-      return select(empty, x, invert(turned(slot), select(empty, 0.0, n), p).value);
+      return select(empty, x, count_at(turned(slot), n, p, !empty));
     };
     jumps.assign(x, redraw, detail::SlotNumber{}, detail::source_of(n_), detail::source_of(p_));
   }
@@ -104,9 +110,16 @@ class Binomial : public detail::Univariate<Binomial<N, P>, N, P> {
     }
   };
 
+  template <Lanes V>
+  [[gnu::noinline]] static V count_at(const V& u, const V& n, const V& p, const auto& wanted) {
+    return detail::count_at<V>(u, n * p, p, wanted, [&](const auto& lanes) {
+      return invert<V>(u, select(lanes, n, 0.0), p).value;
+    });
+  }
+
   // Counts whichever of successes and failures is rarer.
   template <Lanes V>
-  static Outcome<V> invert(const V& u, const V& n, const V& p) {
+  [[gnu::noinline]] static Outcome<V> invert(const V& u, const V& n, const V& p) {
     const auto mirrored = p > 0.5;
     const V rare = select(mirrored, 1.0 - p, p);
     const V v = select(mirrored, 1.0 - u, u);

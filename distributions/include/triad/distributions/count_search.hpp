@@ -31,18 +31,20 @@ void invert_lanes(Outcome<V>& x, const LaneMask& mask, const Invert& invert,
 
 /// `mass` is P(0), and ratio(k) is P(k) / P(k - 1).
 template <Lanes V, class Ratio>
-Outcome<V> search_from_zero(const V& u, V mass, const Ratio& ratio) {
-  Outcome<V> x{0.0, 0.0, mass};
+TRIAD_INLINE Outcome<V> search_from_zero(const V& u, V mass, const Ratio& ratio) {
+  V count = 0.0;
+  V low = 0.0;
+  V high = mass;
   for (int k = 1;; ++k) {
-    mass = mass * ratio(LaneOf<V>(k));
-    const V next = x.high + mass;
+    // Lanes that are done add no more mass, which would also slow the others once it was denormal.
+    mass = select(u >= high, mass * ratio(LaneOf<V>(k)), 0.0);
+    const V next = high + mass;
     // The sum can stall just short of 1, and so of u.
-    const auto further = u >= x.high && next > x.high;
-    if (!any(further)) return x;
-    x = {select(further, static_cast<double>(k), x.value), select(further, x.high, x.low),
-         select(further, next, x.high)};
-    // Finished lanes would slow the others once their masses were denormal.
-    if constexpr (is_pack<V>) mass = select(further, mass, 0.0);
+    const auto further = next > high;
+    if (!any(further)) return {count, low, high};
+    count = count + indicator(further);
+    low = select(further, high, low);
+    high = next;
   }
 }
 

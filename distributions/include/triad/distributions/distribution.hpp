@@ -36,6 +36,7 @@ concept Distribution = requires {
 
 /// A whole number. With u and x single numbers or packs, it has
 ///   invert(u)                 the Outcome
+///   value_at(u)               its value alone, where that is quicker; may be left out
 ///   follow(jumps, x, turned)  assigns the draw's jumps from the parameters', at turned(slot)
 ///   newborn_jumps(x, emit)    calls emit(outcome, weight) for each jump; a weight is a delta
 ///   lowest(), highest()       the ends of the support

@@ -3,6 +3,7 @@
 #include <tuple>
 
 #include <triad/core/incomplete_functions.hpp>
+#include <triad/distributions/count_expansion.hpp>
 #include <triad/distributions/count_formulas.hpp>
 #include <triad/distributions/count_mass.hpp>
 #include <triad/distributions/count_search.hpp>
@@ -30,11 +31,16 @@ class Poisson : public detail::Univariate<Poisson<Rate>, Rate> {
   }
 
   template <Lanes V>
+  [[nodiscard]] V value_at(const V& u) const {
+    return count_at<V>(u, detail::value_of(rate_), u > 0.0);
+  }
+
+  template <Lanes V>
   void follow(auto& jumps, const V& x, const auto& turned) const {
     const auto redraw = [&](const auto& slot, const auto& rate) {
       // An empty slot needs no search.
       const auto empty = rate == detail::value_of(rate_);
-      return select(empty, x, invert(turned(slot), select(empty, 0.0, rate)).value);
+      return select(empty, x, count_at(turned(slot), rate, !empty));
     };
     jumps.assign(x, redraw, detail::SlotNumber{}, detail::source_of(rate_));
   }
@@ -95,7 +101,14 @@ class Poisson : public detail::Univariate<Poisson<Rate>, Rate> {
   };
 
   template <Lanes V>
-  static Outcome<V> invert(const V& u, const V& rate) {
+  [[gnu::noinline]] static V count_at(const V& u, const V& rate, const auto& wanted) {
+    return detail::count_at<V>(u, rate, 0.0, wanted, [&](const auto& lanes) {
+      return invert<V>(u, select(lanes, rate, 0.0)).value;
+    });
+  }
+
+  template <Lanes V>
+  [[gnu::noinline]] static Outcome<V> invert(const V& u, const V& rate) {
     const auto large = rate > detail::largest_mean_searched;
     const V small = select(large, 0.0, rate);
     auto x =

@@ -5,10 +5,9 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory_resource>
-#include <unordered_map>
 #include <vector>
 
+#include <triad/core/pooled_map.hpp>
 #include <triad/distributions/distribution.hpp>
 #include <triad/estimators/processes/path_record.hpp>
 
@@ -51,12 +50,12 @@ class CouplingRecord {
   void clear() {
     paths.clear();
     entries_.assign(2, {});
-    if (!starts_.empty()) starts_.clear();
+    starts_.clear();
   }
 
   Link open(std::uint64_t stream) {
     entries_.emplace_back();
-    return starts_[stream] = last();
+    return starts_.obtain(stream) = last();
   }
 
   void append(Link& link, const Circle<S>& circle) {
@@ -65,8 +64,8 @@ class CouplingRecord {
   }
 
   [[nodiscard]] Link find(std::uint64_t stream) const {
-    const auto start = starts_.find(stream);
-    return start == starts_.end() ? no_link : start->second;
+    const Link* const start = starts_.find(stream);
+    return start == nullptr ? no_link : *start;
   }
 
   /// Steps to the stream's next circle; past the last, all are empty.
@@ -84,8 +83,7 @@ class CouplingRecord {
   [[nodiscard]] Link last() const { return static_cast<Link>(entries_.size() - 1); }
 
   std::vector<Entry> entries_;
-  std::pmr::unsynchronized_pool_resource pool_;
-  std::pmr::unordered_map<std::uint64_t, Link> starts_{&pool_};
+  PooledMap<Link> starts_;
 };
 
 }  // namespace triad::detail

@@ -76,7 +76,17 @@ class Run<Number>::Draws {
     return Named && named_ != DrawMode::lockstep && usual >= DrawMode::lockstep ? named_ : usual;
   }
 
-  /// The same for a draw that gave `x`. Under Method::hybrid its parameters decide.
+  template <DiscreteDistribution D>
+  TRIAD_INLINE static Outcome<Value> invert(const D& distribution, const Value& u) {
+    // Only jumps and replays need the interval.
+    if constexpr (!scalar && !holds_jumps<Number> && requires { distribution.value_at(u); }) {
+      return {distribution.value_at(u), 0.0, 1.0};
+    } else {
+      return distribution.invert(u);
+    }
+  }
+
+  /// The mode of a draw that gave `x`. Under Method::hybrid its parameters decide.
   template <DiscreteDistribution D>
   TRIAD_INLINE DrawMode mode_of(const D& distribution, const Value& x) {
     if constexpr (!fixed<D> && !only_lockstep) {
@@ -106,7 +116,7 @@ class Run<Number>::Draws {
         return x;
       }
     }
-    const Outcome<Value> outcome = distribution.invert(u);
+    const Outcome<Value> outcome = invert(distribution, u);
     parts(x).value = outcome.value;
     if constexpr (scalar) {
       Progress& progress = run_.progress_;

@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include <triad/ad/snapshot.hpp>
 #include <triad/estimators/options.hpp>
 
 namespace triad {
@@ -61,7 +62,7 @@ struct TextFormatter {
   static constexpr auto parse(fmt::format_parse_context& context) { return context.begin(); }
 
   auto format(const T& x, fmt::format_context& context) const {
-    return fmt::format_to(context.out(), "{}", to_string(x));
+    return write_text(to_string(x), context);
   }
 };
 

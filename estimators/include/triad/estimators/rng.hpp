@@ -5,14 +5,12 @@
 #include <cstdint>
 #include <functional>
 #include <limits>
-#include <memory_resource>
 #include <source_location>
 #include <string_view>
-#include <type_traits>
-#include <unordered_map>
-
+#include <triad/core/pooled_map.hpp>
 #include <triad/distributions/uniform.hpp>
 #include <triad/estimators/draws.hpp>
+#include <type_traits>
 
 namespace triad {
 namespace detail {
@@ -120,13 +118,11 @@ namespace detail {
 template <Triple Number>
 class NamedStreams {
  public:
-  void clear() {
-    if (!streams_.empty()) streams_.clear();
-  }
+  void clear() { streams_.clear(); }
 
   BasicRng<Number>::Stream& find(std::uint64_t name, Run<Number>& run) {
     if (streams_.size() > limit) throw_too_many_streams(limit);
-    return streams_.try_emplace(name, name, run, *this).first->second.handle;
+    return streams_.obtain(name, name, run, *this).handle;
   }
 
  private:
@@ -141,8 +137,7 @@ class NamedStreams {
     BasicRng<Number>::Stream handle;
   };
 
-  std::pmr::unsynchronized_pool_resource pool_;
-  std::pmr::unordered_map<std::uint64_t, Entry> streams_{&pool_};
+  PooledMap<Entry> streams_;
 };
 
 }  // namespace detail

@@ -24,6 +24,21 @@ struct Cursor {
   std::uint64_t name = 0;
   std::uint64_t position = 0;
   Link link = no_link;
+
+  /// A single number is drawn one step early. Programs often branch on it, and a branch that was
+  /// guessed wrong would otherwise also wait for the generator.
+  TRIAD_INLINE Value next() {
+    if constexpr (std::is_same_v<Value, double>) {
+      if (position++ != ahead_position) ahead = random.uniform(position - 1);
+      ahead_position = position;
+      return std::exchange(ahead, random.uniform(position));
+    } else {
+      return random.uniform(position++);
+    }
+  }
+
+  std::uint64_t ahead_position = ~std::uint64_t{0};
+  double ahead = 0;
 };
 
 template <Triple Number>
@@ -169,7 +184,7 @@ class Run {
 
   TRIAD_INLINE Value next_uniform(Stream& asked) {
     Stream& stream = private_ == nullptr ? asked : *private_;
-    Value u = stream.random.uniform(stream.position++);
+    Value u = stream.next();
     if constexpr (scalar) {
       if (replaying()) {
         const Replay<Lane>& replay = *request_.replay;

@@ -34,11 +34,14 @@ template <class V, class X>
 concept ValueOrLaneOf = Single<V> || std::same_as<V, ValueAmong<X>>;
 
 /// factor × other, where 0 × ∞ is 0.
-template <SingleOrDual S>
+template <class S>
+  requires Lanes<S> || Triple<S>
 S product_from_zero(const S& factor, const S& other) {
   if constexpr (Triple<S>) {
     return blend(value_of(factor) == 0.0 && !(abs(value_of(other)) < infinity), S(0),
                  factor * other);
+  } else if constexpr (is_pack<S>) {
+    return select(factor == 0.0, 0.0, factor * other);
   } else {
     return factor == 0 ? S(0) : factor * other;
   }
@@ -114,11 +117,12 @@ auto pow(const A& base, const B& exponent) {
   }
   detail::note_singularity(detail::Singularity::pole, base);
   detail::note_singularity(detail::Singularity::pole, exponent);
-  return detail::lift([]<Single S>(const S& x, const S& n) { return pow(x, n); },
-                      []<detail::SingleOrDual S>(const S& x, const S& n, const S& /*y*/) {
+  return detail::lift([]<detail::ValueOrLaneOf<detail::NumberAmong<A, B>> S>(
+                          const S& x, const S& n) { return pow(x, n); },
+                      []<class S>(const S& x, const S& n, const S& /*y*/) {
                         return detail::product_from_zero(n, pow(x, n - 1));
                       },
-                      []<detail::SingleOrDual S>(const S& x, const S& /*n*/, const S& y) {
+                      []<class S>(const S& x, const S& /*n*/, const S& y) {
                         return detail::product_from_zero(y, log(x));
                       },
                       base, exponent);

@@ -74,8 +74,13 @@ class Ledger {
     tossed_ = 0;
     store_lanes(weight, &weights_[row * lane_count<V>]);
     if constexpr (!is_pack<V>) {
-      origins_[row] = origin;
-      origins_[row].slot = newborn.slot;
+      // Member by member: a wider load of members that were just stored stalls.
+      Origin& kept = origins_[row];
+      kept.draw = origin.draw;
+      kept.outcome = origin.outcome;
+      kept.fingerprint = origin.fingerprint;
+      kept.slot = newborn.slot;
+      kept.line = origin.line;
     }
     if (eager()) challenge_holder(newborn, weight);
     return newborn;
@@ -86,6 +91,7 @@ class Ledger {
   template <Lanes V, class LaneMask>
   [[gnu::noinline, gnu::flatten]] V contest(const LaneMask& contested, const V& older,
                                             const V& newer) {
+    ++contests_;
     const V older_ordinal = older - first_id_;
     const V newer_ordinal = newer - first_id_;
     if (!knows(contested, older_ordinal, newer_ordinal)) [[unlikely]] {
@@ -153,6 +159,9 @@ class Ledger {
 
   /// Moves a live jump's weight to the reservoir.
   void depart(std::size_t lane, JumpId id, const Mark& here);
+
+  /// In lanes, those that take place at once count as one.
+  [[nodiscard]] std::int64_t contests() const { return contests_; }
 
   [[nodiscard]] bool eager() const { return settings_.pruning == Pruning::eager; }
 
@@ -255,6 +264,7 @@ class Ledger {
   std::size_t lanes_ = 1;
   JumpId first_id_ = fresh_ids();
   std::int64_t born_ = 0;
+  std::int64_t contests_ = 0;
   std::int64_t rows_ = 0;  // A ring, which grows in powers of two up to the capacity.
   std::vector<S> weights_;
   std::vector<Origin> origins_;  // Scalar runs only.
@@ -280,7 +290,7 @@ void Ledger<S>::reset(const LedgerSettings& settings, std::size_t lanes) {
   lanes_ = lanes;
   if (lanes_ > 1) settings_.capacity = std::min(settings_.capacity, lane_rows);
   first_id_ = first_id_ < id_range ? first_id_ + static_cast<double>(born_) + 1 : 1;
-  born_ = 0;
+  born_ = contests_ = 0;
   accumulated = 0;
   next_slot_ = round_start_ = 0;
   if (eager()) holders_.assign(static_cast<std::size_t>(settings_.slots) * lanes_, 0);
@@ -292,7 +302,7 @@ void Ledger<S>::reset(const LedgerSettings& settings, std::size_t lanes) {
 
 template <Single S>
 void Ledger<S>::make_room(const Mark& here) {
-  constexpr std::int64_t first_rows = 128;
+  constexpr std::int64_t first_rows = 16;
   if (rows_ < settings_.capacity) {
     rows_ = std::min(std::max(2 * rows_, first_rows), settings_.capacity);
     const auto rows = static_cast<std::size_t>(rows_);

@@ -60,6 +60,7 @@ class TripleExpectation : public detail::Expectation<TripleExpectation<F, Make>,
     using Model = std::conditional_t<Reparametrizable<typename Where::template Result<Make, Real>>,
                                      Reparametrization<F, Make>, Reinforce<F, Make>>;
     options.method = Method::triples;
+    options.sampling = Sampling::independent;
     return Model(this->function(), this->make_distribution())
         .template draws<Number>(options, point);
   }
