@@ -31,8 +31,8 @@ struct Trial {
 };
 
 template <class Program>
-void cost(benchmark::State& state, const Program& program, Workload workload,
-          const char* name = "", Column column = Column::generic) {
+void cost(benchmark::State& state, const Program& program, Workload workload, const char* name = "",
+          Column column = Column::generic) {
   const auto method =
       column == Column::reinforce ? triad::Method::reinforce : triad::Method::automatic;
   if (column == Column::real) workload.samples /= 4;
@@ -70,8 +70,8 @@ constexpr Workload ingarch{yardsticks::ingarch, 5, 100'000};
   BENCHMARK_CAPTURE(cost, name, __VA_ARGS__)->Iterations(5)->Unit(benchmark::kMillisecond)
 
 // Each workload as a generic program, as a function on triad::Real, and under REINFORCE.
-#define COSTS(name, program)                                      \
-  COST(name, program, name, #name);                                      \
+#define COSTS(name, program)                                                           \
+  COST(name, program, name, #name);                                                    \
   COST(name##_real, workloads::on_real<decltype(program)>, name, #name, Column::real); \
   COST(name##_reinforce, program, name, #name, Column::reinforce)
 
@@ -98,8 +98,11 @@ void call(benchmark::State& state, const Program& program) {
 
 constexpr auto coin = [](auto p, auto& rng) { return p * rng.sample(triad::Bernoulli(p)); };
 
-#define CALL(name, program) \
-  BENCHMARK_CAPTURE(call, name, program)->RangeMultiplier(32)->Range(32, 1 << 20)->Unit(benchmark::kMicrosecond)
+#define CALL(name, program)              \
+  BENCHMARK_CAPTURE(call, name, program) \
+      ->RangeMultiplier(32)              \
+      ->Range(32, 1 << 20)               \
+      ->Unit(benchmark::kMicrosecond)
 
 CALL(coin, coin);
 CALL(toy, workloads::toy);
@@ -116,6 +119,10 @@ void step(benchmark::State& state) {
   state.counters["step_ns"] = 1e9 * seconds / samples / walk.steps;
 }
 
-BENCHMARK(step)->RangeMultiplier(10)->Range(10, 10'000)->Iterations(3)->Unit(benchmark::kMillisecond);
+BENCHMARK(step)
+    ->RangeMultiplier(10)
+    ->Range(10, 10'000)
+    ->Iterations(3)
+    ->Unit(benchmark::kMillisecond);
 
 }  // namespace

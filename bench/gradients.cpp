@@ -102,8 +102,8 @@ void gradient(benchmark::State& state, const Program& program, const char* name,
       ->Iterations(3)                            \
       ->Unit(benchmark::kMillisecond)
 
-#define GRADIENTS(name, program)                                \
-  GRADIENT(name, program, #name, Column::generic);       \
+#define GRADIENTS(name, program)                       \
+  GRADIENT(name, program, #name, Column::generic);     \
   GRADIENT(name##_real, program, #name, Column::real); \
   GRADIENT(name##_reinforce, program, #name, Column::reinforce)
 

@@ -19,6 +19,7 @@ Job second_order_job(const char* caller, const CompiledProgram& program, const O
   Job job(caller, program, 0, options);
   // The check on the score's kurtosis needs single samples.
   job.options.sampling = Sampling::independent;
+  job.method_is_open = false;
   require_fixed_samples(caller, options);
   if (is_biased(options.method)) {
     Requirement{caller, "method", "left out, reinforce, reinforce_without_baseline or pathwise"}(

@@ -39,7 +39,7 @@ double effort_of_run(const Job& job, const Runner<double>& runner) {
   if (lanes == 1) return steps * (job.lanes_carry_jumps() ? 70 : 50) + 15 * contests;
   const double for_tape = job.many.recording.sweep == Sweep::none ? 0 : 16;
   const double for_slots = job.lanes_carry_jumps() ? 1.6 * job.options.slots : 0;
-  return lanes * (steps * (3 + for_tape + for_slots) + 5 * contests);
+  return lanes * steps * (3 + for_tape + for_slots) + 45 * contests;
 }
 
 // The sign of a NaN means nothing, and depends on the compiler.
@@ -180,9 +180,10 @@ const Samples& Sampler::one(std::uint64_t index, Snapshot* snapshot, Witness* wi
   } catch (Error& error) {
     note_failure();
     if (job_.uses_differences()) refuse_step_if_at_fault(index, error);
-    error.add_context(fmt::format("in {}sample {} of seed {}",
-                                  purpose_ == Purpose::pilot ? "pilot " : "", request_.first,
-                                  job_.options.seed));
+    error.add_context(fmt::format(
+        "in {}sample {} of seed {}{}", purpose_ == Purpose::pilot ? "pilot " : "", request_.first,
+        job_.options.seed,
+        request_.strata.shared ? fmt::format(", stratum {}", request_.strata.first) : ""));
     if (const Line* const line = job_.many.line;
         line != nullptr && std::string_view(error.what()).contains("nan")) {
       error.add_context(

@@ -120,8 +120,10 @@ double choose_slots(const Job& job, Plan& plan, Workspace& workspace, const Tria
 }  // namespace
 
 std::int64_t affordable_pilots(const Job& job, const Plan& plan) {
-  return std::min({job.planned_samples / 64, std::int64_t{largest_chunk},
-                   pilot_step_budget / (plan.steps_per_sample + 1)});
+  const std::int64_t most = std::min({job.planned_samples / 64, std::int64_t{largest_chunk},
+                                      pilot_step_budget / (plan.steps_per_sample + 1)});
+  // Whole batches of the widest lanes.
+  return most < 32 ? most : most / 32 * 32;
 }
 
 std::vector<double> pilot_variances(const Job& job, const Plan& plan, Workspace& workspace,

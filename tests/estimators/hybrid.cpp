@@ -11,8 +11,8 @@ using triad::Rng;
 
 namespace {
 
-// Every cell copies the parity of a neighbouring pair, so one flip spreads round the ring. At p = 1/2
-// each cell is fair, and stays so to first order, so only the last coin moves the mean.
+// Every cell copies the parity of a neighbouring pair, so one flip spreads round the ring. At p =
+// 1/2 each cell is fair, and stays so to first order, so only the last coin moves the mean.
 struct Ring {
   double edge_at_half = 0.5;
 
@@ -46,9 +46,9 @@ TEST_CASE("a draw that a score would miss keeps its jumps") {
   const Ring ring{GENERATE(0.0, 1e-9, 1.0)};
   check_unbiased(triad::derivative_estimate(ring, 0.5, {.method = Method::hybrid}), 3, 0.25);
 
-  const RealProgram others = PROGRAM(
-      rng.sample(triad::Poisson(p)) + 2 * rng.sample(triad::Binomial(3, p)) +
-      rng.sample(triad::Categorical(1 - p, 0, p)) + rng.sample(triad::Geometric(1 - p)));
+  const RealProgram others =
+      PROGRAM(rng.sample(triad::Poisson(p)) + 2 * rng.sample(triad::Binomial(3, p)) +
+              rng.sample(triad::Categorical(1 - p, 0, p)) + rng.sample(triad::Geometric(1 - p)));
   check_unbiased(triad::derivative_estimate(others, 1e-9, {.method = Method::hybrid}), 10, 1e-3);
 }
 
@@ -64,7 +64,8 @@ TEST_CASE("scores and jumps mix in one run, in lanes as without") {
   check_unbiased(packed, triad::exact_derivative(fading, 0.3).derivative, 0.02);
   options.lanes = false;
   CHECK(packed.used_lanes);
-  check_close(packed.derivative, triad::derivative_estimate(fading, 0.3, options).derivative, 1e-10);
+  check_close(packed.derivative, triad::derivative_estimate(fading, 0.3, options).derivative,
+              1e-10);
 }
 
 TEST_CASE("a program that scores would refuse stays on triples") {

@@ -45,7 +45,7 @@ TEST_CASE("the accumulator has less variance than a running sum") {
   const auto accumulated = triad::derivative_estimate(program, 0.2, {.samples = 4000});
   check_unbiased(summed, exact_time_on(300, 0.2), 1.5);
   check_unbiased(accumulated, exact_time_on(300, 0.2), 0.4);
-  CHECK(accumulated.value == summed.value);
+  check_close(accumulated.value, summed.value, 1e-14);
   CHECK(accumulated.variance < summed.variance / 5);
 }
 

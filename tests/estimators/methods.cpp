@@ -158,7 +158,8 @@ TEST_CASE("an estimate also has the value, and single triples average to the der
     rng.accumulate(2 * rng.sample(Bernoulli(p)));
     return p + (rng.sample(Bernoulli(p)) ? 4 : 0) + rng.sample(Bernoulli(p));
   };
-  const auto estimate = triad::derivative_estimate(program, 0.3);
+  const auto estimate =
+      triad::derivative_estimate(program, 0.3, {.sampling = triad::Sampling::independent});
   CHECK(estimate.samples == 10'000);
   CHECK(std::abs(estimate.value - 2.4) < allowed_errors * estimate.value_standard_error);
   check_close(estimate.value_standard_error, std::sqrt(21 * 0.21 / 1e4), 1e-3);

@@ -28,7 +28,9 @@ triad::Real slow(triad::Real p, triad::Rng& rng) {
 
 TEST_CASE("a target error is met, with few samples to spare") {
   // The variance is 4p² · (24 - 4) = 80 at p = 1, so 200,000 samples are needed.
-  const auto absolute = derivative_estimate(squared_wait, 1, {.until = {.absolute_error = 0.02}});
+  const auto absolute = derivative_estimate(
+      squared_wait, 1,
+      {.until = {.absolute_error = 0.02}, .sampling = triad::Sampling::independent});
   CHECK(absolute.ending == target_met);
   check_unbiased(absolute, 4, 0.02);
   CHECK(absolute.samples < 250'000);

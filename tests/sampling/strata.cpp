@@ -47,14 +47,14 @@ TEST_CASE("triples are stratified from 2,048 samples, and other methods when ask
   CHECK(run({.method = Method::reinforce, .sampling = Sampling::stratified}) <
         run({.method = Method::reinforce}));
   check_estimate_throws<triad::ArgumentError>(
-      count_and_noise, 0.3, "keep_samples", {.keep_samples = true, .sampling = Sampling::stratified});
+      count_and_noise, 0.3, "keep_samples",
+      {.keep_samples = true, .sampling = Sampling::stratified});
 }
 
 TEST_CASE("stratified intervals cover") {
-  const auto options = GENERATE(
-      triad::Options{.samples = 2055},
-      triad::Options{.samples = 2055, .method = Method::hybrid},
-      triad::Options{.samples = 2048, .until = {.absolute_error = 0.1}});
+  const auto options = GENERATE(triad::Options{.samples = 2055},
+                                triad::Options{.samples = 2055, .method = Method::hybrid},
+                                triad::Options{.samples = 2048, .until = {.absolute_error = 0.1}});
   CHECK(std::abs(coverage(count_and_noise, 0.3, slope_at_three_tenths, options) - 0.95) < 0.04);
 }
 
@@ -62,7 +62,8 @@ TEST_CASE("an interval covers though all blocks agree") {
   const double chance = GENERATE(0.5002, 0.501);
   static double of_heads = 0;
   of_heads = chance;
-  CHECK(coverage(PROGRAM(p * rng.sample(Bernoulli(of_heads))), 1, chance, {.samples = 2048}) > 0.92);
+  CHECK(coverage(PROGRAM(p * rng.sample(Bernoulli(of_heads))), 1, chance, {.samples = 2048}) >
+        0.92);
 }
 
 TEST_CASE("a baseline from the other blocks leaves no bias, with a short block too") {
@@ -84,7 +85,8 @@ TEST_CASE("a baseline from the other blocks leaves no bias, with a short block t
 
 TEST_CASE("a stratified estimate is the mean of its samples, rerun one by one") {
   const triad::Options options{.samples = 2053, .seed = 4};
-  const RealProgram indexed = PROGRAM(count_and_noise(p, rng) + p * static_cast<double>(rng.sample_index()));
+  const RealProgram indexed =
+      PROGRAM(count_and_noise(p, rng) + p * static_cast<double>(rng.sample_index()));
   double sum = 0;
   for (std::int64_t i = 0; i < options.samples; ++i)
     sum += triad::rerun_sample(indexed, 0.3, {.index = i}, options).derivative;

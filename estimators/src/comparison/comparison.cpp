@@ -64,11 +64,9 @@ Options with_sampling_of(const Options& call, Options own) {
   return own;
 }
 
-// Checked before any row runs, and seeded so that timing repeats the estimate's own samples. Only
-// triples would be stratified, which would be no fair comparison.
+// Checked before any row runs, and seeded so that timing repeats the estimate's own samples.
 Options seeded(Options options) {
   options.seed = for_one_call(comparing, options).seed;
-  if (options.sampling == Sampling::automatic) options.sampling = Sampling::independent;
   return options;
 }
 

@@ -96,6 +96,11 @@ Diagnostics examine(std::span<Examinee> examinees, const E& estimate) {
   return diagnostics;
 }
 
+Options for_single_samples(Options options) {
+  if (options.sampling == Sampling::automatic) options.sampling = Sampling::independent;
+  return options;
+}
+
 // Over random signs, the variance along a direction averages the sum of the parameters' variances.
 std::vector<Line> lines_through(const std::vector<double>& parameters) {
   constexpr std::size_t most = Breakdown::most_lines;
@@ -114,7 +119,7 @@ std::vector<Line> lines_through(const std::vector<double>& parameters) {
 
 Diagnosed<Estimate> diagnose(const CompiledProgram& program, double parameter,
                              const Options& options) {
-  const Job job("diagnose", program, parameter, options);
+  const Job job("diagnose", program, parameter, for_single_samples(options));
   const Estimate estimate = Workshop::run(job).entries[0];
   Examinee examinee{job, estimate.derivative};
   return {estimate, examine({&examinee, 1}, estimate)};
@@ -124,7 +129,7 @@ Diagnosed<GradientEstimate> diagnose(const CompiledProgram& program,
                                      const std::vector<double>& parameters,
                                      const Options& options) {
   constexpr const char* name = "diagnose";
-  const Options seeded = for_one_call(name, options);
+  const Options seeded = for_one_call(name, for_single_samples(options));
   const GradientEstimate estimate = estimate_jacobian(name, program, parameters, seeded).row(0);
   const std::vector<Line> lines = lines_through(parameters);
   std::vector<Examinee> examinees;

@@ -81,7 +81,8 @@ TRIAD_INLINE Register by_lane(const F& f, Registers... x) {
   return y;
 }
 
-// The builtins spare every program the second that <immintrin.h> takes to parse.
+// The builtins spare every program the second that <immintrin.h> takes to parse. For AVX-512,
+// -1 is the mask of all lanes and 4 the current rounding mode. 9 rounds down.
 
 /// One bit a lane.
 TRIAD_INLINE unsigned bits(Flags flags) {
@@ -103,7 +104,7 @@ TRIAD_INLINE Register multiply_add(Register a, Register b, Register c) {
 #elifdef __clang__
   return __builtin_elementwise_fma(a, b, c);
 #elif TRIAD_SIMD_WIDTH == 8
-  return __builtin_ia32_vfmaddpd512_mask(a, b, c, 0xff, 4);
+  return __builtin_ia32_vfmaddpd512_mask(a, b, c, -1, 4);
 #else
   return __builtin_ia32_vfmaddpd256(a, b, c);
 #endif
@@ -115,7 +116,7 @@ TRIAD_INLINE Register sqrt(Register x) {
 #elifndef TRIAD_VECTOR_ABI
   return by_lane([](double v) { return std::sqrt(v); }, x);
 #elif TRIAD_SIMD_WIDTH == 8
-  return __builtin_ia32_sqrtpd512_mask(x, x, 0xff, 4);
+  return __builtin_ia32_sqrtpd512_mask(x, x, -1, 4);
 #elif TRIAD_SIMD_WIDTH == 4
   return __builtin_ia32_sqrtpd256(x);
 #else
@@ -132,7 +133,7 @@ TRIAD_INLINE Register floor(Register x) {
 #elifdef __clang__
   return __builtin_elementwise_floor(x);
 #elif TRIAD_SIMD_WIDTH == 8
-  return __builtin_ia32_rndscalepd_mask(x, 9, x, 0xff, 4);
+  return __builtin_ia32_rndscalepd_mask(x, 9, x, -1, 4);
 #else
   return __builtin_ia32_roundpd256(x, 9);
 #endif

@@ -41,7 +41,7 @@ struct Summary {
                            std::size_t count) {
     using Block = Pack<block_size>;
     const std::size_t blocks = count / block_size;
-    std::array<std::array<double, largest_chunk / block_size>, quantity_count> means;
+    std::array<std::array<double, largest_chunk / block_size>, quantity_count> means{};
     std::array<Block, 2> squares{0.0, 0.0};
     // About the first lane, so that a constant is exactly its own mean.
     const auto mean_of = [](const Block& x) TRIAD_INLINE_LAMBDA {

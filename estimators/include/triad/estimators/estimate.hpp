@@ -23,7 +23,7 @@ struct KeptSamples {
 struct Estimate {
   double derivative = 0;
   double standard_error = 0;
-  double variance = 0;  ///< Of one sample of the derivative.
+  double variance = 0;  ///< Of one sample of the derivative: standard_error² · samples.
   double value = 0;
   double value_standard_error = 0;
   std::int64_t samples = 0;

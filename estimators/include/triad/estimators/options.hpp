@@ -20,7 +20,7 @@ enum class Method {
   finite_difference_independent,  ///< Biased. Central, on independent random numbers.
   smoothed,                       ///< Biased. Jumps are folded into the delta at birth.
   straight_through,               ///< Biased. A discrete draw takes the delta of its mean.
-  hybrid,                         ///< Triples, but the score for common outcomes' draws.
+  hybrid,                         ///< Triples, but scores for draws with no rare outcome.
   automatic,                      ///< `triples`, or `hybrid` if pilot samples find it cheaper.
 };
 

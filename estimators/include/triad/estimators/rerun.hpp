@@ -47,11 +47,11 @@ JacobianSample rerun(const CompiledProgram& program, const std::vector<double>& 
 }  // namespace detail
 
 /// Runs that sample of `derivative_estimate(program, parameter, options)` before any other, on the
-/// calling thread, with no lanes.
+/// calling thread, with no lanes. With neither options nor a stratum, it is an independent sample.
 template <JumpsFor<double> Jumps = DefaultJumps, class F, std::convertible_to<double> P>
   requires Program<F, Jumps>
 Sample rerun_sample(F&& program, const P& parameter, const SampleId& sample,
-                    const Options& options = {}) {
+                    const Options& options = {.sampling = Sampling::independent}) {
   return detail::rerun(detail::compile<Jumps, false>(program), static_cast<double>(parameter),
                        sample, options);
 }
@@ -59,7 +59,8 @@ Sample rerun_sample(F&& program, const P& parameter, const SampleId& sample,
 /// The same for a gradient or a Jacobian.
 template <class F>
 JacobianSample rerun_sample(F&& program, const std::vector<double>& parameters,
-                            const SampleId& sample, const Options& options = {}) {
+                            const SampleId& sample,
+                            const Options& options = {.sampling = Sampling::independent}) {
   static_assert(VectorProgram<F>, "given a vector of parameters, a program must take a span");
   return detail::rerun(detail::compile_vector<DefaultJumps, false>(program),
                        detail::checked_parameters("rerun_sample", parameters), sample, options);

@@ -91,7 +91,8 @@ class Ledger {
   template <Lanes V, class LaneMask>
   [[gnu::noinline, gnu::flatten]] V contest(const LaneMask& contested, const V& older,
                                             const V& newer) {
-    ++contests_;
+    for (std::size_t lane = 0; lane < lane_count<V>; lane += 8)
+      contests_ += (lane_bits(contested) >> lane & 0xffU) != 0 ? 1 : 0;
     const V older_ordinal = older - first_id_;
     const V newer_ordinal = newer - first_id_;
     if (!knows(contested, older_ordinal, newer_ordinal)) [[unlikely]] {
@@ -160,7 +161,7 @@ class Ledger {
   /// Moves a live jump's weight to the reservoir.
   void depart(std::size_t lane, JumpId id, const Mark& here);
 
-  /// In lanes, those that take place at once count as one.
+  /// Those in a group of eight lanes count as one, which makes the sum the same at any width.
   [[nodiscard]] std::int64_t contests() const { return contests_; }
 
   [[nodiscard]] bool eager() const { return settings_.pruning == Pruning::eager; }
