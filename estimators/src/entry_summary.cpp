@@ -7,18 +7,19 @@ namespace triad::detail {
 void Summary::merge(Summary other) {
   other.rebase(baseline);
   moments.merge(other.moments);
-  for (const Quantity i : {value, derivative}) within_blocks[i] += other.within_blocks[i];
+  for (const Quantity i : {value, derivative, score}) within_blocks[i] += other.within_blocks[i];
 }
 
 double Summary::covariance(Quantity i, Quantity j) const {
   return moments.scatter(i, j) / (static_cast<double>(moments.count()) / block - 1);
 }
 
-// Where a chance is nearly a multiple of 1/16, all blocks may agree though the mean is off. So this
-// counts three odd samples that did not turn up, which is next to nothing in any other case.
+// Where a chance is nearly a multiple of 1/16, all blocks may agree though the mean is off. So two
+// standard errors cover three odd samples that did not turn up. With a chance of 1/16, each is 4.1
+// standard deviations. In any other case this is next to nothing.
 double Summary::variance(Quantity i) const {
   const auto count = static_cast<double>(moments.count());
-  const double unseen = i == score ? 0 : 9 * (within_blocks[i] / count) / count;
+  const double unseen = 40 * (within_blocks[i] / count) / count;
   return std::max(covariance(i, i), 0.0) + unseen;
 }
 

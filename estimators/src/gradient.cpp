@@ -41,6 +41,7 @@ JacobianEstimate detail::assemble(Estimates passes) {
       all.jacobian[i][j] = estimate.derivative;
       all.standard_error[i][j] = estimate.standard_error;
       all.variance[i][j] = estimate.variance;
+      if (estimate.method == Method::hybrid) all.method = Method::hybrid;
       all.biased |= estimate.biased;
       all.used_lanes |= estimate.used_lanes;
       all.assumed_continuity |= estimate.assumed_continuity;

@@ -98,7 +98,9 @@ Plan run_pilots(const Job& job, Workspace& workspace) {
   return run_pilots(job, workspace, std::clamp<std::int64_t>(job.planned_samples / 512, 8, 32));
 }
 
-Plan run_pilots(const Job& job, Workspace& workspace, std::int64_t count) {
+Plan run_pilots(Job job, Workspace& workspace, std::int64_t count) {
+  // The checks find these samples again by their indices alone.
+  job.options.sampling = Sampling::independent;
   Sampler sampler(job, Purpose::pilot, workspace);
   Runner<double>& runner = sampler.scalar_runner();
   Plan plan;

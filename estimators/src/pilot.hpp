@@ -26,7 +26,7 @@ struct Plan {
 
 /// Runs up to `count` pilot samples, fewer if they are long. Throws if they show that the program
 /// is not repeatable, or hides a step that can have no boundary term.
-Plan run_pilots(const Job& job, Workspace& workspace, std::int64_t count);
+Plan run_pilots(Job job, Workspace& workspace, std::int64_t count);
 
 /// The usual number of them.
 Plan run_pilots(const Job& job, Workspace& workspace);

@@ -79,6 +79,7 @@ Sampler::Sampler(const Job& job, Purpose purpose, Workspace& workspace)
       purpose_(purpose),
       request_(job.request(purpose)),
       step_(job.uses_differences() ? job.step() : 0),
+      strata_{.shared = block_of(job.options) > 1},
       space_(workspace),
       checks_weights_(job.checks_weights) {
   if (!space_.scalar) space_.scalar = job.scalar_kind().make();
@@ -87,7 +88,7 @@ Sampler::Sampler(const Job& job, Purpose purpose, Workspace& workspace)
 // Pilots may outnumber the samples, and must not ask the program for data beyond theirs.
 void Sampler::go_to(std::uint64_t sample) {
   request_.first = job_.first_sample + sample;
-  request_.strata = Strata{.shared = block_of(job_.options) > 1}.after(sample);
+  request_.strata = strata_.after(sample);
   request_.index = job_.first_sample + sample % static_cast<std::uint64_t>(job_.options.samples);
 }
 
@@ -180,10 +181,12 @@ const Samples& Sampler::one(std::uint64_t index, Snapshot* snapshot, Witness* wi
   } catch (Error& error) {
     note_failure();
     if (job_.uses_differences()) refuse_step_if_at_fault(index, error);
-    error.add_context(fmt::format(
-        "in {}sample {} of seed {}{}", purpose_ == Purpose::pilot ? "pilot " : "", request_.first,
-        job_.options.seed,
-        request_.strata.shared ? fmt::format(", stratum {}", request_.strata.first) : ""));
+    error.add_context(fmt::format("in {}sample {} of seed {}{}",
+                                  purpose_ == Purpose::pilot ? "pilot " : "", request_.first,
+                                  job_.options.seed,
+                                  request_.strata.shared || request_.strata.first > 0
+                                      ? fmt::format(", stratum {}", request_.strata.first)
+                                      : ""));
     if (const Line* const line = job_.many.line;
         line != nullptr && std::string_view(error.what()).contains("nan")) {
       error.add_context(
@@ -214,6 +217,8 @@ const Samples* Sampler::in_lanes(std::uint64_t first, std::size_t wanted) {
 // The reruns use the streams, slots and coins that the lanes did, so they give the samples that the
 // lanes would have. Fresh ones would bias the estimate towards samples on which lanes agree.
 const Samples& Sampler::many(std::uint64_t first, std::size_t count, bool try_lanes) {
+  // Less than a block, which a cancelled call asks for, is summarised as independent.
+  const ScopedValue scope(strata_.shared, strata_.shared && count >= block_size);
   const auto take = [&](const Samples& batch, std::size_t at) {
     if (at == 0) {
       space_.many.reshape(batch.results(), count, batch.directions());

@@ -31,6 +31,9 @@ class Sampler {
  public:
   Sampler(const Job& job, Purpose purpose, Workspace& workspace);
 
+  /// Puts every sample in this stratum, to repeat one of another job.
+  void place_at(std::uint32_t stratum) { strata_ = {.first = stratum}; }
+
   /// One sample as a scalar, replays and boundary terms included.
   const Samples& one(std::uint64_t index, Snapshot* snapshot = nullptr, Witness* witness = nullptr);
 
@@ -69,6 +72,7 @@ class Sampler {
   Purpose purpose_;
   RunRequest<double> request_;
   double step_;
+  Strata strata_;  // Of sample 0.
   Workspace& space_;
   bool checks_weights_;
   std::int64_t steps_ = 0;

@@ -24,9 +24,8 @@ Results run_on(const F& f, double x, double jumped_x) {
   using Value = Number::value_type;
   triad::detail::RunState state;
   state.begin(1000);
-  const std::vector<std::uint64_t> seeds(triad::lane_count<Value>);
   triad::detail::Ledger<double> ledger;
-  ledger.begin({.capacity = 1}, seeds);
+  ledger.begin({.capacity = 1}, triad::detail::RandomStream<Value>());
   const triad::detail::ScopedValue scope(triad::detail::current_run, &state);
   const triad::detail::ScopedValue ledger_scope(triad::detail::current_ledger<double>, &ledger);
 

@@ -227,7 +227,8 @@ TEST_CASE("straight-through and Gumbel-softmax say that they are biased") {
   check_unbiased(relaxed, 1.0 / 6, 0.001);
   CHECK(relaxed.biased);
   const auto hard = triad::derivative_estimate(
-      PROGRAM(rng.sample(triad::GumbelSoftmax(triad::Categorical(1, 0, exp(p)), 1).hard())[2]), 0);
+      PROGRAM(rng.sample(triad::GumbelSoftmax(triad::Categorical(1, 0, exp(p)), 1).hard())[2]), 0,
+      {.sampling = triad::Sampling::independent});
   check_unbiased(hard, 1.0 / 6, 0.001);
   check_close(hard.value_standard_error, 0.005, 1e-5);
 }

@@ -52,11 +52,21 @@ TEST_CASE("a draw that a score would miss keeps its jumps") {
   check_unbiased(triad::derivative_estimate(others, 1e-9, {.method = Method::hybrid}), 10, 1e-3);
 }
 
+TEST_CASE("rare failures that must coincide are not left to scores") {
+  const RealProgram system = [](Real p, Rng& rng) -> Real {
+    Real all_fail = 1;
+    const Real count = Ring()(p, rng);
+    for (int part = 0; part < 3; ++part) all_fail *= rng.sample(Bernoulli(0.02 + (p - 0.5)));
+    return count + 10'000 * all_fail;
+  };
+  check_unbiased(triad::derivative_estimate(system, 0.5, {.samples = 100'000}), 3 + 12, 5);
+}
+
 TEST_CASE("scores and jumps mix in one run, in lanes as without") {
-  // After n successes the chance is p^(n + 1), which is rare from the fourth on.
+  // After n successes the chance is p^(1 + n / 3), which is rare from the third on.
   const auto fading = [](auto p, auto& rng) {
     decltype(p) n = 0;
-    for (int i = 0; i < 7; ++i) n += rng.sample(Bernoulli(pow(p, n + 1)));
+    for (int i = 0; i < 4; ++i) n += rng.sample(Bernoulli(pow(p, 1 + n / 3)));
     return n * n * p;
   };
   triad::Options options{.samples = 100'000, .method = Method::hybrid};

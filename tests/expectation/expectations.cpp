@@ -32,17 +32,19 @@ void for_each_model(const triad::Options& options, const auto& check) {
 }  // namespace
 
 TEST_CASE("the log-normal mean and its gradient are e, under each model") {
-  for_each_model({.samples = 1'000'000, .seed = 1}, []<class E>(const E& expectation) {
-    static_assert(triad::DifferentiableExpectation<E> &&
-                  triad::DifferentiableExpectation<E, double, double>);
-    const triad::GradientEstimate estimate = expectation.gradient(0.5, 1);
-    check_unbiased(estimate, 0, e, 0.01);
-    check_unbiased(estimate, 1, e, 0.03);
-    CHECK(std::abs(estimate.value - e) <= allowed_errors * estimate.value_standard_error);
-    check_close(estimate.value_standard_error, std::sqrt(e * e * (e - 1) / 1e6), 1e-4);
-    check_close(expectation(0.5, 1), estimate.value);
-    CHECK(!estimate.biased);
-  });
+  for_each_model(
+      {.samples = 1'000'000, .seed = 1, .sampling = triad::Sampling::independent},
+      []<class E>(const E& expectation) {
+        static_assert(triad::DifferentiableExpectation<E> &&
+                      triad::DifferentiableExpectation<E, double, double>);
+        const triad::GradientEstimate estimate = expectation.gradient(0.5, 1);
+        check_unbiased(estimate, 0, e, 0.01);
+        check_unbiased(estimate, 1, e, 0.03);
+        CHECK(std::abs(estimate.value - e) <= allowed_errors * estimate.value_standard_error);
+        check_close(estimate.value_standard_error, std::sqrt(e * e * (e - 1) / 1e6), 1e-4);
+        check_close(expectation(0.5, 1), estimate.value);
+        CHECK(!estimate.biased);
+      });
   static_assert(!triad::DifferentiableExpectation<decltype(exponential)>);
 }
 

@@ -54,7 +54,9 @@ TEST_CASE("the Jacobian of a time series, under each method that applies") {
 
 // Each size is Poisson, and half of it survives a step. The standard errors are at most 0.017.
 TEST_CASE("the covariances of a time series") {
-  const auto estimate = jacobian_estimate(population, {2, 0.5}, {.samples = 100'000, .seed = 1});
+  const auto estimate =
+      jacobian_estimate(population, {2, 0.5},
+                        {.samples = 100'000, .seed = 1, .sampling = triad::Sampling::independent});
   const std::array<std::array<double, 3>, 3> exact{{{2, 1, 0.5}, {1, 3, 1.5}, {0.5, 1.5, 3.5}}};
   for (std::size_t i = 0; i < 9; ++i)
     CHECK(std::abs(estimate.covariance(i / 3, i % 3) - exact[i / 3][i % 3]) <

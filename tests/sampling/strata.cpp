@@ -1,6 +1,8 @@
 // Stratified samples lower the variance, and keep the mean and an honest standard error.
 #include <cmath>
 #include <cstdint>
+#include <numbers>
+#include <stdexcept>
 
 #include "checks.hpp"
 
@@ -51,6 +53,13 @@ TEST_CASE("triples are stratified from 2,048 samples, and other methods when ask
       {.keep_samples = true, .sampling = Sampling::stratified});
 }
 
+TEST_CASE("a covariance is that of single results, however they were sampled") {
+  const auto estimate =
+      triad::jacobian_estimate(OF_SEVERAL(rng.sample(triad::Normal(p[0], 3))), {1});
+  CHECK(std::abs(estimate.covariance(0, 0) - 9) < allowed_errors * 9 * std::sqrt(2 / 1e4));
+  CHECK(estimate.value_standard_error[0] < 0.03 / 2);
+}
+
 TEST_CASE("stratified intervals cover") {
   const auto options = GENERATE(triad::Options{.samples = 2055},
                                 triad::Options{.samples = 2055, .method = Method::hybrid},
@@ -59,7 +68,7 @@ TEST_CASE("stratified intervals cover") {
 }
 
 TEST_CASE("an interval covers though all blocks agree") {
-  const double chance = GENERATE(0.5002, 0.501);
+  const double chance = GENERATE(0.5002, 0.501, 0.0635, 0.064);
   static double of_heads = 0;
   of_heads = chance;
   CHECK(coverage(PROGRAM(p * rng.sample(Bernoulli(of_heads))), 1, chance, {.samples = 2048}) >
@@ -96,4 +105,36 @@ TEST_CASE("a stratified estimate is the mean of its samples, rerun one by one") 
 TEST_CASE("a block's samples get raw bits of their own") {
   const RealProgram program = PROGRAM(p * static_cast<double>(rng() % 2));
   check_unbiased(triad::derivative_estimate(program, 1), 0.5, 0.0055);
+}
+
+TEST_CASE("a hidden step on a rare branch is found as on independent samples") {
+  const RealProgram sign = [](Real p, Rng& rng) -> Real {
+    if (rng.sample(Bernoulli(0.2)) == 0) return 0;
+    const Real x = rng.sample(triad::Normal(0, 1)) - p;
+    return x / abs(x);
+  };
+  for (int seed = 0; seed < 12; ++seed) {
+    check_unbiased(triad::derivative_estimate(sign, 0, {.samples = 16'384, .seed = seed}),
+                   -0.4 / std::sqrt(2 * std::numbers::pi), 0.01);
+  }
+}
+
+TEST_CASE("a failed sample fails again, whether pilot or stratified") {
+  static double highest = 0;
+  highest = GENERATE(0.9, 0.99, 0.999);
+  const RealProgram fails = [](Real p, Rng& rng) -> Real {
+    if (rng.uniform() > highest) throw std::runtime_error("too high");
+    return p;
+  };
+  int failures = 0;
+  for (int seed = 0; seed < 10; ++seed) {
+    try {
+      triad::derivative_estimate(fails, 1, {.seed = seed});
+    } catch (const std::runtime_error&) {
+      const triad::SampleId id = triad::failed_sample().value_or(triad::SampleId());
+      check_throws<std::runtime_error>([&] { triad::rerun_sample(fails, 1, id); }, "too high");
+      ++failures;
+    }
+  }
+  CHECK(failures == 10);
 }

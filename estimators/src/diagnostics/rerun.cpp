@@ -46,17 +46,19 @@ Job job_for(const CompiledProgram& program, double parameter, const SampleId& sa
 // Only boundary terms depend on the pilots, which run after the sample and only for their sake.
 Samples run_alone(Job job, const SampleId& id) {
   const auto index = static_cast<std::uint64_t>(id.index);
-  const std::int64_t stratum = id.stratum < 0 ? id.index % block_of(job.options) : id.stratum;
+  const std::int64_t stratum = id.stratum >= 0 ? id.stratum
+                               : id.pilot      ? 0
+                                               : id.index % block_of(job.options);
   Workspace workspace;
   Samples sample;
   std::vector<SingularArgument> arguments;
   const auto run = [&] {
     // A pilot's rng.sample_index wraps round at the number of samples.
-    Job alone = id.pilot ? job : job.stage(id.index - stratum, fewest_stratified);
-    if (!id.pilot) alone.options.sampling = Sampling::stratified;
+    const Job alone = id.pilot ? job : job.stage(id.index, 2);
     Sampler sampler(alone, id.pilot ? Purpose::pilot : Purpose::estimate, workspace);
+    sampler.place_at(static_cast<std::uint32_t>(stratum));
     const ScopedValue scope(sampler.scalar_runner().state.singular_arguments, &arguments);
-    sample = sampler.one(id.pilot ? index : static_cast<std::uint64_t>(stratum));
+    sample = sampler.one(id.pilot ? index : 0);
   };
   call_on_large_stack(run);
   const bool has_pole = std::ranges::any_of(arguments, &SingularArgument::is_moving_pole);

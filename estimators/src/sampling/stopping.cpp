@@ -102,8 +102,10 @@ class Schedule {
     const double error = std::sqrt(found.variance / done());
     const double least_size = found.size > 3 * error ? found.size - 2 * error : 0;
     const double target = std::max(until_.absolute_error, until_.relative_error * least_size);
-    const double doubt = std::max({found.variance_error / found.variance,
-                                   std::sqrt(2 * block_ / done()), 24 * block_ / done()});
+    // Strata take out the tame part of a variance, so what is left is slower to show.
+    const double doubt =
+        std::max({found.variance_error / found.variance, std::sqrt(2 * block_ / done()),
+                  (block_ > 1 ? 96 * block_ : 24) / done()});
     if (!has_limit()) refuse_if_endless(found, error, target);
     if (target == 0) return infinity;
 

@@ -18,7 +18,7 @@ struct Strata {
   bool shared = false;      ///< Whether the other lanes follow it through the blocks.
 
   [[nodiscard]] Strata after(std::uint64_t samples) const {
-    return {static_cast<std::uint32_t>(shared ? (first + samples) % block_size : 0), shared};
+    return {static_cast<std::uint32_t>(shared ? (first + samples) % block_size : first), shared};
   }
 };
 

@@ -90,7 +90,8 @@ class Binomial : public detail::Univariate<Binomial<N, P>, N, P> {
   }
 
   [[nodiscard]] auto surprise_chance() const {
-    return detail::value_of(n_) * detail::value_of(p_) * (1.0 - detail::value_of(p_));
+    const detail::ValueAmong<N, P> n = detail::value_of(n_);
+    return select(n < 8.0, 1.0, n * 0.125) * detail::value_of(p_) * (1.0 - detail::value_of(p_));
   }
 
   [[nodiscard]] auto support_moves() const {

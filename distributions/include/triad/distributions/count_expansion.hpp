@@ -25,8 +25,8 @@ TRIAD_INLINE CountQuantile<V> expand_count_quantile(const V& z, const V& mean, c
   const V square = z * z;
   const V skew = (2.0 + 2.0 * p + (q - p) * square) * (1.0 / 6);
   const V tail = (14.0 * p * q - 2.0 - (1.0 + 2.0 * p * q) * square) * z * per_sd * (1.0 / 72);
-  // About twice the published bound, and room for the rounding of the CDF and of large counts.
-  const V error = (0.04 + square * (0.02 + 0.01 * square)) * per_sd * per_sd;
+  // Over twice the published bound, and room for the rounding of the CDF and of large counts.
+  const V error = (0.05 + square * (0.025 + 0.0125 * square)) * per_sd * per_sd;
   return {mean + (sd * z + skew + tail), error + 1e-9 * sd + 1e-15 * mean};
 }
 

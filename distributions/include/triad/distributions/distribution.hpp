@@ -69,12 +69,13 @@ namespace detail {
 template <class D>
 concept Scored = requires(const D& d) { d.support_moves(); };
 
-/// A score misses what an outcome contributes until a sample meets it. surprise_chance() is about
-/// the least chance of any neighbour of the likeliest outcome, where a distribution has it.
+/// A score misses what an outcome contributes until a sample meets it, where a jump needs only its
+/// neighbour. surprise_chance() is about how much rarer than a neighbour an outcome can be. Down to
+/// a tenth, that loses no more than pruning does where scores are worth having.
 template <Lanes V, class D>
 TRIAD_INLINE auto has_steady_score(const D& d) {
   if constexpr (requires { d.surprise_chance(); }) {
-    return V(d.surprise_chance()) >= 0.01;
+    return V(d.surprise_chance()) >= 0.0899;
   } else {
     return V(0.0) != 0.0;
   }

@@ -83,7 +83,7 @@ class Poisson : public detail::Univariate<Poisson<Rate>, Rate> {
   [[nodiscard]] auto log_inside(const auto& x) const {
     return detail::with_delta_of(log_kernel(x), detail::poisson_log_mass, x, rate_);
   }
-  [[nodiscard]] auto surprise_chance() const { return detail::value_of(rate_); }
+  [[nodiscard]] auto surprise_chance() const { return detail::value_of(rate_) * 0.125; }
   [[nodiscard]] auto support_moves() const {
     return detail::moves(rate_) && detail::value_of(rate_) == 0.0;
   }

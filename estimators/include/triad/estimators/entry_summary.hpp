@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -20,7 +21,7 @@ struct Summary {
   Moments<quantity_count> moments;
   double baseline = 0;
   double block = 1;
-  std::array<double, 2> within_blocks = {};  ///< Sums of squares, of the first two quantities.
+  std::array<double, quantity_count> within_blocks = {};  ///< Sums of squares.
 
   /// A baseline among the values avoids cancellation, and is changed to the method's own at the
   /// end.
@@ -42,7 +43,7 @@ struct Summary {
     using Block = Pack<block_size>;
     const std::size_t blocks = count / block_size;
     std::array<std::array<double, largest_chunk / block_size>, quantity_count> means{};
-    std::array<Block, 2> squares{0.0, 0.0};
+    std::array<Block, quantity_count> squares{0.0, 0.0, 0.0};
     // About the first lane, so that a constant is exactly its own mean.
     const auto mean_of = [](const Block& x) TRIAD_INLINE_LAMBDA {
       return lane_of(x, 0) + sum_of_lanes(x - lane_of(x, 0)) / block_size;
@@ -57,13 +58,14 @@ struct Summary {
       const Block deviations = pool(value, b, Block::load(values + b * block_size));
       pool(derivative, b,
            multiply_add(deviations, own_scores, Block::load(derivatives + b * block_size)));
-      means[score][b] = sum_of_lanes(own_scores) / block_size;
+      if (any(own_scores != 0.0)) pool(score, b, own_scores);
     }
     Summary summary =
         of<V>(means[value].data(), means[derivative].data(), means[score].data(), blocks);
     summary.moments.repeat(block_size);
     summary.block = block_size;
-    summary.within_blocks = {sum_of_lanes(squares[value]), sum_of_lanes(squares[derivative])};
+    std::ranges::transform(squares, summary.within_blocks.begin(),
+                           [](const Block& x) { return sum_of_lanes(x); });
     if (const std::size_t done = blocks * block_size; done < count)
       summary.add_short_block(values + done, derivatives + done, scores + done, count - done);
     return summary;
