@@ -16,11 +16,12 @@ double Summary::covariance(Quantity i, Quantity j) const {
 
 // Where a chance is nearly a multiple of 1/16, all blocks may agree though the mean is off. So two
 // standard errors cover three odd samples that did not turn up. With a chance of 1/16, each is 4.1
-// standard deviations. In any other case this is next to nothing.
+// standard deviations. The allowance fades as the blocks show a variance of their own.
 double Summary::variance(Quantity i) const {
   const auto count = static_cast<double>(moments.count());
   const double unseen = 40 * (within_blocks[i] / count) / count;
-  return std::max(covariance(i, i), 0.0) + unseen;
+  const double seen = std::max(covariance(i, i), 0.0);
+  return unseen > 0 ? seen + unseen * (unseen / (unseen + seen)) : seen;
 }
 
 double Summary::variance_of_values() const {

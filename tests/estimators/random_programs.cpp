@@ -160,6 +160,7 @@ TEST_CASE("recorded gradients of random programs match exact enumeration") {
          {triad::Mode::reverse, triad::Mode::reverse, triad::Mode::forward}) {
       triad::Options options = random_options(engine);
       options.mode = mode;
+      options.samples *= 4;  // One component may rest on an event of 1 in 3,000.
       const bool scored = engine() % 5 == 0;
       if (scored)
         options = {.samples = 20'000,

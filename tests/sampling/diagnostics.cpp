@@ -47,7 +47,9 @@ TEST_CASE("the variance is split by source and line") {
   const auto result = triad::diagnose(three_sources, 0.5, {.samples = 40'000, .threads = 2});
   const auto& diagnostics = result.diagnostics;
   CHECK(result.derivative ==
-        triad::derivative_estimate(three_sources, 0.5, {.samples = 40'000}).derivative);
+        triad::derivative_estimate(three_sources, 0.5,
+                                   {.samples = 40'000, .sampling = triad::Sampling::independent})
+            .derivative);
   // A share's standard error is under 0.003.
   CHECK(std::abs(diagnostics.share(pathwise) - 1.0 / 14) < allowed_errors * 0.003);
   CHECK(std::abs(diagnostics.share(lockstep) - 4.0 / 14) < allowed_errors * 0.003);
@@ -137,8 +139,9 @@ TEST_CASE("kept samples average to the estimate, and each can be rerun") {
   const auto again = triad::rerun_sample(product, {2, 3}, {7});
   CHECK(again.jacobian.at(0) ==
         std::vector{gradient.kept[0].derivatives[7], gradient.kept[1].derivatives[7]});
-  CHECK(triad::rerun_sample(product, {2, 3}, {7}, {.mode = triad::Mode::reverse}).jacobian ==
-        again.jacobian);
+  CHECK(triad::rerun_sample(product, {2, 3}, {7},
+                            {.mode = triad::Mode::reverse, .keep_samples = true})
+            .jacobian == again.jacobian);
   CHECK(triad::simulate(product, {2, 3}).values == gradient.kept[0].values);
   check_estimate_throws<triad::ArgumentError>(uniform_coin, 0.5, "at most 1e8",
                                               {.samples = 1'000'000'000, .keep_samples = true});

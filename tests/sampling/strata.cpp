@@ -61,9 +61,10 @@ TEST_CASE("a covariance is that of single results, however they were sampled") {
 }
 
 TEST_CASE("stratified intervals cover") {
-  const auto options = GENERATE(triad::Options{.samples = 2055},
+  // With fewer samples, the allowance for odd ones makes these intervals a little wide.
+  const auto options = GENERATE(triad::Options{.samples = 8199},
                                 triad::Options{.samples = 2055, .method = Method::hybrid},
-                                triad::Options{.samples = 2048, .until = {.absolute_error = 0.1}});
+                                triad::Options{.samples = 2048, .until = {.absolute_error = 0.04}});
   CHECK(std::abs(coverage(count_and_noise, 0.3, slope_at_three_tenths, options) - 0.95) < 0.04);
 }
 

@@ -55,7 +55,7 @@ class Schedule {
                                 end_is_known ? static_cast<std::int64_t>(done() + left) : 0);
 
     // Stages double while much is left, and then halve, so the last rests on nearly all samples.
-    const double least = block_ > 1           ? fewest_stratified
+    const double least = block_ > 1           ? 4 * fewest_stratified
                          : until_.seconds > 0 ? std::clamp(done(), 4.0, 32.0)
                                               : 32;
     double count = std::max(std::min(done(), block_ * std::ceil(left / 2 / block_)), least);
