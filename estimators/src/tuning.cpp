@@ -75,7 +75,7 @@ Job with_scores(Job job) {
 double cost_of_scores(const Job& job, const Plan& plan, Workspace& workspace) {
   // With few draws, few jumps compete.
   if (!job.method_is_open || !job.uses_triples() || job.program.keeps_all_jumps ||
-      job.planned_samples < 1024 || plan.steps_per_sample < 2 * plan.slots ||
+      job.planned_samples < 1024 || plan.steps_per_sample < std::int64_t{2} * plan.slots ||
       plan.steps_per_sample > pilot_step_budget / 16 || plan.has_checked_weights ||
       plan.meets_boundaries || plan.may_hide_step)
     return infinity;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <concepts>
 #include <iosfwd>
 #include <string>
@@ -82,7 +81,9 @@ std::string format_number(const T& x, std::string_view specification) {
 
 /// Not fmt::format_to, which would compile all of fmt into each file: four seconds.
 inline auto write_text(std::string_view text, fmt::format_context& context) {
-  return std::copy(text.begin(), text.end(), context.out());
+  auto out = context.out();
+  for (const char c : text) *out++ = c;
+  return out;
 }
 
 /// The fmt specification that matches a stream's precision and notation.
