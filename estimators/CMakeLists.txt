@@ -1,5 +1,5 @@
 triad_layer(estimators
-            src/derivative.cpp src/differentiator.cpp src/entry_summary.cpp src/estimate.cpp src/exact.cpp
+            src/control_fit.cpp src/controls.cpp src/derivative.cpp src/differentiator.cpp src/entry_summary.cpp src/estimate.cpp src/exact.cpp
             src/expectation.cpp src/gradient.cpp src/hessian.cpp src/hidden_steps.cpp src/job.cpp
             src/line.cpp src/loss.cpp src/options.cpp src/pilot.cpp src/tuning.cpp src/rare_jumps.cpp src/run.cpp
             src/sampler.cpp src/sharing.cpp src/simulate.cpp src/summary.cpp src/weighted_sums.cpp

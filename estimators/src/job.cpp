@@ -79,6 +79,7 @@ void Job::follow(const Plan& plan) {
   options.slots = plan.slots;
   if (plan.prefers_scores) options.method = Method::hybrid;
   boundaries = plan.boundaries;
+  controls = plan.controls;
   checks_weights = !plan.has_checked_weights && must_be_unbiased();
 }
 

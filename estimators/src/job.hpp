@@ -53,6 +53,7 @@ struct Job {
   bool slots_are_open;  ///< The user left their number to the pilots.
   bool method_is_open;  ///< And that too.
   BoundaryPlan boundaries = {};
+  ControlPlan controls = {};
   bool differentiates = true;
   bool checks_weights = false;  ///< Of ForWeightedSums, as no pilot did.
   ManyParameters many = {};

@@ -118,6 +118,9 @@ Plan run_pilots(Job job, Workspace& workspace, std::int64_t count) {
       plan.entries = samples[0].results() * samples[0].directions();
       plan.has_checked_weights |= runner.state.weighted_draws > 0 && job.must_be_unbiased();
       plan.meets_boundaries |= runner.state.needs_boundaries;
+      plan.steps_of_run +=
+          (static_cast<double>(runner.state.trail.steps_taken()) - plan.steps_of_run) /
+          static_cast<double>(samples.size());
       const bool has_pole = std::ranges::any_of(arguments, &SingularArgument::is_moving_pole);
       (has_pole ? with_pole : without_pole).push_back(job.first_sample + samples.size() - 1);
     }

@@ -20,8 +20,10 @@ struct Plan {
   bool has_checked_weights = false;  ///< Of ForWeightedSums.
   bool meets_boundaries = false;
   BoundaryPlan boundaries;
+  ControlPlan controls;
   std::size_t entries = 1;            ///< Results × directions.
   std::int64_t steps_per_sample = 0;  ///< Each further entry counts as one.
+  double steps_of_run = 0;            ///< The mean, without replays or entries.
 };
 
 /// Runs up to `count` pilot samples, fewer if they are long. Throws if they show that the program

@@ -36,10 +36,12 @@ double effort_of_run(const Job& job, const Runner<double>& runner) {
   const auto steps = static_cast<double>(runner.state.trail.steps_taken());
   const auto contests = static_cast<double>(runner.ledger.contests());
   const auto lanes = static_cast<double>(runner.samples.count());
-  if (lanes == 1) return steps * (job.lanes_carry_jumps() ? 70 : 50) + 15 * contests;
+  const double for_controls = job.controls.sites > 0 ? effort_with_controls : 1;
+  if (lanes == 1)
+    return for_controls * (steps * (job.lanes_carry_jumps() ? 70 : 50) + 15 * contests);
   const double for_tape = job.many.recording.sweep == Sweep::none ? 0 : 16;
   const double for_slots = job.lanes_carry_jumps() ? 1.6 * job.options.slots : 0;
-  return lanes * steps * (3 + for_tape + for_slots) + 45 * contests;
+  return for_controls * (lanes * steps * (3 + for_tape + for_slots) + 45 * contests);
 }
 
 // The sign of a NaN means nothing, and depends on the compiler.
@@ -83,6 +85,7 @@ Sampler::Sampler(const Job& job, Purpose purpose, Workspace& workspace)
       space_(workspace),
       checks_weights_(job.checks_weights) {
   if (!space_.scalar) space_.scalar = job.scalar_kind().make();
+  if (job.controls.steps > 0) request_.controls = &controls_.emplace(job.controls);
 }
 
 // Pilots may outnumber the samples, and must not ask the program for data beyond theirs.
@@ -99,7 +102,10 @@ Runner<double>& Sampler::replayer() {
 
 bool Sampler::run(Runner<double>& runner) {
   if (job_.uses_differences()) return run_differences(runner);
+  if (controls_) controls_->begin();
   runner.run(request_);
+  if (controls_ && runner.samples.results() == 1)
+    controls_->subtract_from({runner.samples.derivatives(0), runner.samples.count()});
   effort_ += effort_of_run(job_, runner);
   runner.samples.remarks.assumed_continuity = runner.state.relied_on_continuity;
   return !runner.state.lanes_abandoned();
@@ -111,6 +117,15 @@ void Sampler::add_boundary_terms() {
   tally_ = space_.boundary_terms->add(request_, job_.boundaries, space_.scalar->samples);
   steps_ += tally_.steps;
   require_finite(space_.scalar->samples);
+}
+
+void Sampler::keep_control_terms(std::size_t at, std::size_t lanes) {
+  if (!controls_ || !controls_->plan().takes_new_sites) return;
+  control_terms_.resize(at + lanes);
+  for (std::size_t lane = 0; lane < lanes; ++lane) {
+    for (std::size_t i = 0; i < ControlPlan::terms; ++i)
+      control_terms_[at + lane][i] = controls_->term(i, lane);
+  }
 }
 
 bool Sampler::run_differences(Runner<double>& runner) {
@@ -225,6 +240,7 @@ const Samples& Sampler::many(std::uint64_t first, std::size_t count, bool try_la
       space_.many.remarks = {};
     }
     space_.many.place(batch, at);
+    keep_control_terms(at, std::min(batch.count(), count - at));
   };
   const std::size_t width = try_lanes ? job_.lane_kind().lanes : count;
   bool agreed = true;

@@ -3,14 +3,20 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
+#include <vector>
 
 #include <triad/core/error.hpp>
 #include <triad/estimators/runner.hpp>
 
 #include "boundary/boundary_terms.hpp"
+#include "control_fit.hpp"
 #include "job.hpp"
 
 namespace triad::detail {
+
+/// The time of a run that has control variates, in that of one without.
+inline constexpr double effort_with_controls = 1.4;
 
 /// What one thread keeps from job to job, as long as their program and method stay the same.
 struct Workspace {
@@ -30,6 +36,9 @@ struct Workspace {
 class Sampler {
  public:
   Sampler(const Job& job, Purpose purpose, Workspace& workspace);
+  Sampler(const Sampler&) = delete;
+  Sampler& operator=(const Sampler&) = delete;
+  ~Sampler() = default;
 
   /// Puts every sample in this stratum, to repeat one of another job.
   void place_at(std::uint32_t stratum) { strata_ = {.first = stratum}; }
@@ -52,6 +61,14 @@ class Sampler {
   /// Of the last scalar sample.
   [[nodiscard]] const BoundaryTally& boundary_tally() const { return tally_; }
 
+  /// The job's plan, with the sites that it has taken on.
+  [[nodiscard]] ControlPlan control_plan() const {
+    return controls_ ? controls_->plan() : ControlPlan();
+  }
+
+  /// For each sample of the last call of `many`, while the plan takes new sites.
+  [[nodiscard]] const std::vector<ControlTerms>& control_terms() const { return control_terms_; }
+
   /// The steps of all scalar runs so far.
   [[nodiscard]] std::int64_t steps() const { return steps_; }
 
@@ -64,6 +81,7 @@ class Sampler {
   bool run_differences(Runner<double>& runner);
   void refuse_step_if_at_fault(std::uint64_t index, const Error& error);
   void add_boundary_terms();
+  void keep_control_terms(std::size_t at, std::size_t lanes);
   void note_failure() const;
   Runner<double>& replayer();
   void go_to(std::uint64_t sample);
@@ -78,6 +96,8 @@ class Sampler {
   std::int64_t steps_ = 0;
   double effort_ = 0;
   BoundaryTally tally_;
+  std::optional<Controls> controls_;
+  std::vector<ControlTerms> control_terms_;
 };
 
 }  // namespace triad::detail

@@ -93,7 +93,7 @@ void plan_sharing(Job job, const std::vector<double>& parameters, Workshop& work
     job.many.recording = measure_jumps(job, sharing.plan, workspace, jumps);
     if (job.many.recording.largest_prediction > 0 && !predictions_pay(job, sharing.plan, workspace))
       job.many.recording.largest_prediction = 0;
-    choose_method_and_slots(job, sharing.plan, workspace);
+    tune_draws(job, sharing.plan, workspace);
     if (sharing.plan.prefers_scores) {
       job.many.recording.largest_prediction = 0;
     } else if (jumps > 8 * std::min(sharing.plan.slots, job.options.replays)) {

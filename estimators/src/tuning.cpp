@@ -54,6 +54,8 @@ struct Trial {
   Samples samples;
   double effort;  ///< For each sample.
   double variance;
+  ControlPlan controls;
+  std::vector<ControlTerms> control_terms;
 
   [[nodiscard]] double cost() const { return variance * effort; }
 };
@@ -63,11 +65,14 @@ Trial try_out(const Job& job, bool in_lanes, Workspace& workspace, std::size_t c
   Samples samples;
   call_on_large_stack([&] { samples = sampler.many(0, count, in_lanes); });
   const double variance = total_variance(job, samples);
-  return {std::move(samples), sampler.effort() / static_cast<double>(count), variance};
+  return {std::move(samples), sampler.effort() / static_cast<double>(count), variance,
+          sampler.control_plan(), sampler.control_terms()};
 }
 
 Job with_scores(Job job) {
   job.options.method = Method::hybrid;
+  // Strata do little for scores, and triples are judged on few samples first.
+  job.options.sampling = Sampling::independent;
   return job;
 }
 
@@ -85,10 +90,34 @@ double cost_of_scores(const Job& job, const Plan& plan, Workspace& workspace) {
     const auto count =
         std::clamp<std::int64_t>(affordable_pilots(job, plan), in_lanes ? 96 : 64, 256);
     const Trial trial = try_out(scored, in_lanes, workspace, static_cast<std::size_t>(count));
-    return results_vary_evenly(trial.samples) ? trial.cost() : infinity;
+    const bool has_scores =
+        std::ranges::any_of(std::span(trial.samples.scores(), trial.samples.count()),
+                            [](double score) { return score != 0; });
+    return has_scores && results_vary_evenly(trial.samples) ? trial.cost() : infinity;
   } catch (const Refusal&) {
     return infinity;
   }
+}
+
+/// Gives the trial the controls that fit it, or none if they would not pay for their time.
+void choose_controls(const Job& job, Trial& trial) {
+  const std::size_t count = trial.samples.count();
+  ControlPlan plan = std::exchange(trial.controls, {});
+  if (plan.sites == 0) return;
+  plan.takes_new_sites = false;
+  Samples controlled = trial.samples;
+  const std::span derivatives(controlled.derivatives(0), count);
+  plan.multiples = fit_controls(trial.control_terms, derivatives);
+  for (std::size_t i = 0; i < count; ++i) {
+    derivatives[i] -= std::inner_product(plan.multiples.begin(), plan.multiples.end(),
+                                         trial.control_terms[i].begin(), 0.0);
+  }
+  // A fit flatters the samples that it was made on.
+  const double share =
+      static_cast<double>(plan.sites * ControlPlan::knots) / static_cast<double>(count);
+  const double variance = total_variance(job, controlled) * (1 + share) / (1 - share);
+  if (variance * effort_with_controls < trial.variance)
+    trial = {std::move(controlled), trial.effort * effort_with_controls, variance, plan, {}};
 }
 
 // Pruning adds a variance that falls as 1 / K, and shows in the difference between one slot and all
@@ -97,6 +126,7 @@ double choose_slots(const Job& job, Plan& plan, Workspace& workspace, const Tria
   const int most = job.options.slots;
   Job with_one = job;
   with_one.options.slots = 1;
+  with_one.controls = fine.controls;
   Trial coarse = try_out(with_one, true, workspace, fine.samples.count());
   Samples& gaps = coarse.samples;
   gaps.require_results(fine.samples.results());
@@ -133,18 +163,28 @@ std::vector<double> pilot_variances(const Job& job, const Plan& plan, Workspace&
 
 // Scores win where a jump spreads over much of a program's state, and many compete for each slot.
 // Triples are slow just there, so a few of them are tried first: few tend to understate a variance.
-void choose_method_and_slots(const Job& job, Plan& plan, Workspace& workspace) {
+void tune_draws(const Job& job, Plan& plan, Workspace& workspace) {
   constexpr std::size_t few = 32;
   constexpr double least_gain_from_scores = 2;
   if (!job.lanes_carry_jumps()) return;
   const double bar = least_gain_from_scores * cost_of_scores(job, plan, workspace);
   double cost = bar < infinity ? try_out(job, plan.use_lanes, workspace, few).cost() : 0;
 
-  // A scalar has its slots side by side in a pack, and keeps them all.
   const auto count = static_cast<std::size_t>(affordable_pilots(job, plan));
+  // A scalar has its slots side by side in a pack, and keeps them all.
   const bool slots_matter = job.slots_are_open && plan.use_lanes && job.options.slots > 1;
-  if (cost <= bar && count >= few && (slots_matter || bar < 8 * cost)) {
-    const Trial fine = try_out(job, plan.use_lanes, workspace, count);
+  const bool controls_matter = job.slots_are_open && block_of(job.options) > 1 &&
+                               count >= 8 * block_size && plan.entries == 1 &&
+                               job.many.recording.sweep == Sweep::none;
+  // Strata and controls may yet lower the variance of triples, which few samples cannot show.
+  const bool is_settled = cost > (block_of(job.options) > 1 ? 4 : 1) * bar;
+  if (!is_settled && count >= few && (slots_matter || controls_matter || bar < 8 * cost)) {
+    Job probing = job;
+    if (controls_matter)
+      probing.controls = {.steps = std::max(plan.steps_of_run, 1.0), .takes_new_sites = true};
+    Trial fine = try_out(probing, plan.use_lanes, workspace, count);
+    choose_controls(job, fine);
+    plan.controls = fine.controls;
     cost = slots_matter ? choose_slots(job, plan, workspace, fine) : fine.cost();
   }
   if (cost <= bar) return;

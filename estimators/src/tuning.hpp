@@ -17,8 +17,8 @@ std::int64_t affordable_pilots(const Job& job, const Plan& plan);
 std::vector<double> pilot_variances(const Job& job, const Plan& plan, Workspace& workspace,
                                     std::size_t count);
 
-/// Settles what the options have left open of the two.
-void choose_method_and_slots(const Job& job, Plan& plan, Workspace& workspace);
+/// Settles what the options leave open of the method, the slots and the control variates.
+void tune_draws(const Job& job, Plan& plan, Workspace& workspace);
 
 /// Settles how many boundary terms to seek.
 void plan_boundaries(Job job, Plan& plan, Workspace& workspace);

@@ -16,7 +16,7 @@ namespace triad::detail {
 
 Plan Workshop::plan(const Job& job) {
   Plan plan = run_pilots(job, for_pilots());
-  choose_method_and_slots(job, plan, for_pilots());
+  tune_draws(job, plan, for_pilots());
   plan_boundaries(job, plan, for_pilots());
   return plan;
 }

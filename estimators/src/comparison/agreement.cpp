@@ -15,24 +15,24 @@ namespace {
 /// The chance that a comparison of unbiased rows finds any disagreement at all.
 constexpr double false_alarms = 1e-3;
 
-struct Reading {
+struct RowFigure {
   double mean = 0;
   double error = 0;
   double degrees = 1e9;  ///< Of freedom, in the error.
   double rounding = 0;
 };
 
-using Readings = std::vector<std::optional<Reading>>;
+using Readings = std::vector<std::optional<RowFigure>>;
 
 // An exact value may have been typed with six digits.
-Reading exactly(double value) { return {.mean = value, .rounding = 1e-6 * std::abs(value)}; }
+RowFigure exactly(double value) { return {.mean = value, .rounding = 1e-6 * std::abs(value)}; }
 
 // A variance that rests on a few large samples has as few degrees of freedom (Satterthwaite).
 Readings readings_of(const GradientEstimate& estimate) {
   Readings readings(estimate.gradient.size());
   for (std::size_t i = 0; i < readings.size(); ++i) {
     if (is_blank(estimate, i) || !std::isfinite(estimate.standard_error[i])) continue;
-    Reading& reading = readings[i].emplace(exactly(estimate.gradient[i]));
+    RowFigure& reading = readings[i].emplace(exactly(estimate.gradient[i]));
     reading.error = estimate.standard_error[i];
     reading.rounding += 1e-12 * std::abs(estimate.value);
     if (reading.error == 0) continue;
@@ -55,8 +55,8 @@ std::optional<Gap> widest_gap(const Readings& these, const Readings& those) {
   std::optional<Gap> widest;
   for (std::size_t i = 0; i < these.size(); ++i) {
     if (!these[i] || !those[i]) continue;
-    const Reading& a = *these[i];
-    const Reading& b = *those[i];
+    const RowFigure& a = *these[i];
+    const RowFigure& b = *those[i];
     const double distance = std::abs(a.mean - b.mean) - a.rounding - b.rounding;
     const double errors = distance > 0 ? distance / (a.error + b.error) : 0;
     const double chance = student_tails(errors, std::min(a.degrees, b.degrees));

@@ -12,6 +12,7 @@
 #include <triad/ad/run/trace.hpp>
 #include <triad/ad/snapshot.hpp>
 #include <triad/core/random_stream.hpp>
+#include <triad/estimators/controls.hpp>
 #include <triad/estimators/coupling.hpp>
 #include <triad/estimators/line.hpp>
 #include <triad/estimators/options.hpp>
@@ -68,6 +69,7 @@ struct RunSettings {
   bool finds_boundaries = false;
   bool textbook = false;
   bool prefers_scores = false;  ///< In lockstep, for the draws whose scores are steady.
+  Controls* controls = nullptr;
   Witness* witness = nullptr;
   Trace* trace = nullptr;  ///< If set, the run fills it in, and has neither jumps nor a score.
 };
