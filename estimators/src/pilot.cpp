@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <ranges>
 #include <utility>
 #include <vector>
 
@@ -81,6 +82,19 @@ bool lanes_pay(Sampler& sampler, const Job& job, const std::vector<Samples>& sca
   return 3 * finished >= batches;
 }
 
+double rough_variance(const std::vector<Samples>& samples) {
+  const std::size_t entries = samples[0].results() * samples[0].directions();
+  const auto count = static_cast<double>(samples.size());
+  double squares = 0;
+  // Neighbours' differences need no mean.
+  for (const auto& [one, next] : std::views::pairwise(samples)) {
+    one.require_results(next.results());
+    for (std::size_t i = 0; i < entries; ++i)
+      squares += std::pow(one.slopes()[i] - next.slopes()[i], 2);
+  }
+  return squares / (2 * count);
+}
+
 const char* bar_to_lanes(const Job& job, const Plan& plan, bool fits_on_stack) {
   if (job.options.textbook) return "textbook mode runs one sample at a time";
   if (!job.options.lanes) return "the option lanes is off, or the parameters are too many";
@@ -145,7 +159,9 @@ Plan run_pilots(Job job, Workspace& workspace, std::int64_t count) {
     }
     if (plan.has_checked_weights) require_weighted_sums(runner, job.request(Purpose::pilot));
     plan.bar_to_lanes = bar_to_lanes(job, plan, fits_in_lanes);
-    plan.use_lanes = plan.bar_to_lanes == nullptr && lanes_pay(sampler, job, samples);
+    Sampler in_lanes(job, Purpose::pilot, workspace);
+    plan.use_lanes = plan.bar_to_lanes == nullptr && lanes_pay(in_lanes, job, samples);
+    plan.rough_cost = rough_variance(samples) * (plan.use_lanes ? in_lanes : sampler).effort();
   });
   return plan;
 }

@@ -24,6 +24,7 @@ struct Plan {
   std::size_t entries = 1;            ///< Results × directions.
   std::int64_t steps_per_sample = 0;  ///< Each further entry counts as one.
   double steps_of_run = 0;            ///< The mean, without replays or entries.
+  double rough_cost = 0;              ///< Variance × effort, from these few.
 };
 
 /// Runs up to `count` pilot samples, fewer if they are long. Throws if they show that the program

@@ -108,7 +108,9 @@ bool Sampler::run(Runner<double>& runner) {
     controls_->subtract_from({runner.samples.derivatives(0), runner.samples.count()});
   effort_ += effort_of_run(job_, runner);
   runner.samples.remarks.assumed_continuity = runner.state.relied_on_continuity;
-  return !runner.state.lanes_abandoned();
+  if (runner.state.lanes_abandoned()) return false;
+  finished_ += static_cast<double>(runner.samples.count());
+  return true;
 }
 
 void Sampler::add_boundary_terms() {

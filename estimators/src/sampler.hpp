@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -72,8 +73,8 @@ class Sampler {
   /// The steps of all scalar runs so far.
   [[nodiscard]] std::int64_t steps() const { return steps_; }
 
-  /// About how long all runs so far took, from counts alone, in nanoseconds of a typical core.
-  [[nodiscard]] double effort() const { return effort_; }
+  /// About how long a sample has taken, from counts alone, in nanoseconds of a typical core.
+  [[nodiscard]] double effort() const { return effort_ / std::max(finished_, 1.0); }
 
  private:
   /// False if the lanes were abandoned.
@@ -95,6 +96,7 @@ class Sampler {
   bool checks_weights_;
   std::int64_t steps_ = 0;
   double effort_ = 0;
+  double finished_ = 0;
   BoundaryTally tally_;
   std::optional<Controls> controls_;
   std::vector<ControlTerms> control_terms_;

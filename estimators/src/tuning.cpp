@@ -65,8 +65,8 @@ Trial try_out(const Job& job, bool in_lanes, Workspace& workspace, std::size_t c
   Samples samples;
   call_on_large_stack([&] { samples = sampler.many(0, count, in_lanes); });
   const double variance = total_variance(job, samples);
-  return {std::move(samples), sampler.effort() / static_cast<double>(count), variance,
-          sampler.control_plan(), sampler.control_terms()};
+  return {std::move(samples), sampler.effort(), variance, sampler.control_plan(),
+          sampler.control_terms()};
 }
 
 Job with_scores(Job job) {
@@ -162,13 +162,13 @@ std::vector<double> pilot_variances(const Job& job, const Plan& plan, Workspace&
 }
 
 // Scores win where a jump spreads over much of a program's state, and many compete for each slot.
-// Triples are slow just there, so a few of them are tried first: few tend to understate a variance.
+// Triples are slow just there, so the first pilots may settle it.
 void tune_draws(const Job& job, Plan& plan, Workspace& workspace) {
   constexpr std::size_t few = 32;
   constexpr double least_gain_from_scores = 2;
   if (!job.lanes_carry_jumps()) return;
   const double bar = least_gain_from_scores * cost_of_scores(job, plan, workspace);
-  double cost = bar < infinity ? try_out(job, plan.use_lanes, workspace, few).cost() : 0;
+  double cost = plan.rough_cost;
 
   const auto count = static_cast<std::size_t>(affordable_pilots(job, plan));
   // A scalar has its slots side by side in a pack, and keeps them all.
@@ -176,8 +176,8 @@ void tune_draws(const Job& job, Plan& plan, Workspace& workspace) {
   const bool controls_matter = job.slots_are_open && block_of(job.options) > 1 &&
                                count >= 8 * block_size && plan.entries == 1 &&
                                job.many.recording.sweep == Sweep::none;
-  // Strata and controls may yet lower the variance of triples, which few samples cannot show.
-  const bool is_settled = cost > (block_of(job.options) > 1 ? 4 : 1) * bar;
+  // A rough cost may be too high, and strata and controls may yet lower it.
+  const bool is_settled = cost > 3 * bar;
   if (!is_settled && count >= few && (slots_matter || controls_matter || bar < 8 * cost)) {
     Job probing = job;
     if (controls_matter)
@@ -187,7 +187,7 @@ void tune_draws(const Job& job, Plan& plan, Workspace& workspace) {
     plan.controls = fine.controls;
     cost = slots_matter ? choose_slots(job, plan, workspace, fine) : fine.cost();
   }
-  if (cost <= bar) return;
+  if (cost <= (count < few ? 2 : 1) * bar) return;
   plan = run_pilots(with_scores(job), workspace, 2);
   plan.prefers_scores = true;
 }

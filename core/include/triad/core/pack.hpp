@@ -69,12 +69,14 @@ class Mask : public simd::Parts<simd::Flags, N> {
   ~Mask() = default;
 
   friend TRIAD_INLINE Mask operator&&(const Mask& a, const Mask& b) {
-    return TRIAD_BY_REGISTER(Mask, a.part(i) & b.part(i));
+    return TRIAD_BY_REGISTER(Mask, simd::Flags(a.part(i) & b.part(i)));
   }
   friend TRIAD_INLINE Mask operator||(const Mask& a, const Mask& b) {
-    return TRIAD_BY_REGISTER(Mask, a.part(i) | b.part(i));
+    return TRIAD_BY_REGISTER(Mask, simd::Flags(a.part(i) | b.part(i)));
   }
-  friend TRIAD_INLINE Mask operator!(const Mask& a) { return TRIAD_BY_REGISTER(Mask, ~a.part(i)); }
+  friend TRIAD_INLINE Mask operator!(const Mask& a) {
+    return TRIAD_BY_REGISTER(Mask, simd::Flags(~a.part(i)));
+  }
 
   friend TRIAD_INLINE std::uint64_t lane_bits(const Mask& mask) {
     std::uint64_t bits = 0;
@@ -133,12 +135,12 @@ class Pack : public simd::Parts<simd::Register, N> {
   TRIAD_PACK_BINARY(Pack, operator/, a.part(i) / b.part(i))
   TRIAD_PACK_BINARY(Pack, min, simd::min(a.part(i), b.part(i)))
   TRIAD_PACK_BINARY(Pack, max, simd::max(a.part(i), b.part(i)))
-  TRIAD_PACK_BINARY(Mask<N>, operator<, a.part(i) < b.part(i))
-  TRIAD_PACK_BINARY(Mask<N>, operator<=, a.part(i) <= b.part(i))
-  TRIAD_PACK_BINARY(Mask<N>, operator>, b.part(i) < a.part(i))
-  TRIAD_PACK_BINARY(Mask<N>, operator>=, b.part(i) <= a.part(i))
-  TRIAD_PACK_BINARY(Mask<N>, operator==, a.part(i) == b.part(i))
-  TRIAD_PACK_BINARY(Mask<N>, operator!=, a.part(i) != b.part(i))
+  TRIAD_PACK_BINARY(Mask<N>, operator<, simd::less(a.part(i), b.part(i)))
+  TRIAD_PACK_BINARY(Mask<N>, operator<=, simd::less_equal(a.part(i), b.part(i)))
+  TRIAD_PACK_BINARY(Mask<N>, operator>, simd::less(b.part(i), a.part(i)))
+  TRIAD_PACK_BINARY(Mask<N>, operator>=, simd::less_equal(b.part(i), a.part(i)))
+  TRIAD_PACK_BINARY(Mask<N>, operator==, simd::equal(a.part(i), b.part(i)))
+  TRIAD_PACK_BINARY(Mask<N>, operator!=, simd::not_equal(a.part(i), b.part(i)))
   TRIAD_PACK_BINARY(Mask<N>, same_bits, simd::same_bits(a.part(i), b.part(i)))
 
   TRIAD_PACK_UNARY(abs)

@@ -47,7 +47,6 @@ inline constexpr std::size_t width = TRIAD_SIMD_WIDTH;
 
 using Register = double __attribute__((vector_size(8 * width)));
 using Words = std::uint64_t __attribute__((vector_size(8 * width)));
-using Flags = decltype(Register{} < Register{});  ///< All bits set in the lanes where it holds.
 
 TRIAD_INLINE Register broadcast(double x) { return x - Register{}; }
 
@@ -62,14 +61,10 @@ TRIAD_INLINE void store(Register x, double* to) {
   *reinterpret_cast<Unaligned*>(to) = x;
 }
 
-TRIAD_INLINE Register blend(Flags c, Register a, Register b) { return c < 0 ? a : b; }
 TRIAD_INLINE Register min(Register a, Register b) { return a < b ? a : b; }
 TRIAD_INLINE Register max(Register a, Register b) { return a > b ? a : b; }
 TRIAD_INLINE Register abs(Register x) {
   return __builtin_bit_cast(Register, __builtin_bit_cast(Words, x) & (~std::uint64_t{0} >> 1U));
-}
-TRIAD_INLINE Flags same_bits(Register a, Register b) {
-  return __builtin_bit_cast(Words, a) == __builtin_bit_cast(Words, b);
 }
 
 /// f of each lane.
@@ -84,19 +79,69 @@ TRIAD_INLINE Register by_lane(const F& f, Registers... x) {
 // The builtins spare every program the second that <immintrin.h> takes to parse. For AVX-512,
 // -1 is the mask of all lanes and 4 the current rounding mode. 9 rounds down.
 
+#if TRIAD_SIMD_WIDTH == 8
+
+/// The lanes in which a comparison holds, as the mask registers have them.
+using Flags = std::uint8_t;
+inline constexpr Flags all_lanes = 0xff;
+
+#define TRIAD_COMPARE(name, op, predicate)                              \
+  TRIAD_INLINE Flags name(Register a, Register b) {                     \
+    return __builtin_ia32_cmppd512_mask(a, b, predicate, all_lanes, 4); \
+  }
+
+#ifdef __clang__
+TRIAD_INLINE Register blend(Flags c, Register a, Register b) {
+  return __builtin_ia32_selectpd_512(c, a, b);
+}
+#else
+TRIAD_INLINE Register blend(Flags c, Register a, Register b) {
+  return __builtin_ia32_blendmpd_512_mask(b, a, c);
+}
+#endif
+
+TRIAD_INLINE Flags same_bits(Register a, Register b) {
+  using Longs = long long __attribute__((vector_size(64)));
+  return __builtin_ia32_cmpq512_mask(__builtin_bit_cast(Longs, a), __builtin_bit_cast(Longs, b), 0,
+                                     all_lanes);
+}
+
+TRIAD_INLINE unsigned bits(Flags flags) { return flags; }
+
+#else
+
+/// All bits set in the lanes in which a comparison holds.
+using Flags = decltype(Register{} < Register{});
+
+#define TRIAD_COMPARE(name, op, predicate) \
+  TRIAD_INLINE Flags name(Register a, Register b) { return a op b; }
+
+TRIAD_INLINE Register blend(Flags c, Register a, Register b) { return c < 0 ? a : b; }
+TRIAD_INLINE Flags same_bits(Register a, Register b) {
+  return __builtin_bit_cast(Words, a) == __builtin_bit_cast(Words, b);
+}
+
 /// One bit a lane.
 TRIAD_INLINE unsigned bits(Flags flags) {
 #ifndef TRIAD_VECTOR_ABI
   return static_cast<unsigned>((flags[0] & 1) | (flags[1] & 2));
-#elif TRIAD_SIMD_WIDTH == 8
-  using Longs = long long __attribute__((vector_size(64)));
-  return __builtin_ia32_cvtq2mask512(__builtin_bit_cast(Longs, flags));
 #elif TRIAD_SIMD_WIDTH == 4
   return static_cast<unsigned>(__builtin_ia32_movmskpd256(__builtin_bit_cast(Register, flags)));
 #else
   return static_cast<unsigned>(__builtin_ia32_movmskpd(__builtin_bit_cast(Register, flags)));
 #endif
 }
+
+#endif
+
+// clang-format off
+TRIAD_COMPARE(equal, ==, 0)
+TRIAD_COMPARE(less, <, 1)
+TRIAD_COMPARE(less_equal, <=, 2)
+TRIAD_COMPARE(not_equal, !=, 4)
+// clang-format on
+
+#undef TRIAD_COMPARE
 
 TRIAD_INLINE Register multiply_add(Register a, Register b, Register c) {
 #if !defined(__FMA__) || TRIAD_SIMD_WIDTH == 2

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -91,8 +92,7 @@ class Ledger {
   template <Lanes V, class LaneMask>
   [[gnu::noinline, gnu::flatten]] V contest(const LaneMask& contested, const V& older,
                                             const V& newer) {
-    for (std::size_t lane = 0; lane < lane_count<V>; lane += 8)
-      contests_ += (lane_bits(contested) >> lane & 0xffU) != 0 ? 1 : 0;
+    contests_ += nonzero_bytes(lane_bits(contested));
     const V older_ordinal = older - first_id_;
     const V newer_ordinal = newer - first_id_;
     if (!knows(contested, older_ordinal, newer_ordinal)) [[unlikely]] {
@@ -192,6 +192,11 @@ class Ledger {
   }
   [[nodiscard]] double oldest_remembered() const {
     return static_cast<double>(std::max<std::int64_t>(born_ - rows_, 0));
+  }
+
+  static int nonzero_bytes(std::uint64_t bits) {
+    constexpr std::uint64_t low_seven = 0x7f7f7f7f;
+    return std::popcount((((bits & low_seven) + low_seven) | bits) & ~low_seven);
   }
 
   /// A jump without a row has no weight in lockstep: it was pushed out, or is not this run's.
