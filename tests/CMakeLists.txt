@@ -30,7 +30,8 @@ triad_test(exact exact/exact.cpp exact/multiprecision.cpp exact/proof.cpp)
 triad_test(expectation expectation/eigen.cpp expectation/expectations.cpp
            expectation/many_parameters.cpp)
 target_link_libraries(test_expectation PRIVATE Eigen3::Eigen)
-triad_test(estimators estimators/comparison.cpp estimators/control_flow.cpp estimators/errors.cpp
+triad_test(estimators estimators/comparison.cpp estimators/control_flow.cpp estimators/controls.cpp
+           estimators/errors.cpp
            estimators/hybrid.cpp estimators/lanes.cpp estimators/long_runs.cpp estimators/methods.cpp
            estimators/propagate.cpp estimators/real_programs.cpp estimators/separate_model.cpp
            estimators/streams.cpp)

@@ -29,7 +29,7 @@ void keep_freed_memory() {
   });
 }
 
-// These are fitted to the benchmarks. Only their ratios matter.
+// These are fitted to timings of several models. Only their ratios matter.
 constexpr double effort_of_replayed_step = 25;
 
 double effort_of_run(const Job& job, const Runner<double>& runner) {
@@ -38,7 +38,7 @@ double effort_of_run(const Job& job, const Runner<double>& runner) {
   const auto lanes = static_cast<double>(runner.samples.count());
   const double for_controls = job.controls.sites > 0 ? effort_with_controls : 1;
   if (lanes == 1)
-    return for_controls * (steps * (job.lanes_carry_jumps() ? 70 : 50) + 15 * contests);
+    return for_controls * (steps * (job.lanes_carry_jumps() ? 62 : 50) + 45 * contests);
   const double for_tape = job.many.recording.sweep == Sweep::none ? 0 : 16;
   const double for_slots = job.lanes_carry_jumps() ? 1.6 * job.options.slots : 0;
   return for_controls * (lanes * steps * (3 + for_tape + for_slots) + 45 * contests);

@@ -139,6 +139,11 @@ TEST_CASE("random programs match exact enumeration") {
       if (p == 0.3 && programs % 3 == 0)
         scores.add(triad::derivative_estimate<triad::AllJumps>(program, p, random_options(engine)),
                    exact);
+      // Enough samples for pilots to try scores and control variates.
+      if (p == 0.65 && programs % 3 != 1)
+        scores.add(
+            triad::derivative_estimate(program, p, {.samples = 20'000, .seed = options.seed + 1}),
+            exact);
       if (p == 0.65 && programs % 3 == 1) {
         scores.add(
             triad::derivative_estimate(

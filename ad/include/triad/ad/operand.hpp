@@ -96,8 +96,9 @@ template <class Value, class Delta, class Store>
 struct Parts {
   [[no_unique_address]] Store jumps;
   Value value = 0.0;
-  [[no_unique_address]] Delta delta = delta_as<Delta>(NoDelta{});
+  // Between the two, or the compiler loads them as a pair, which stalls after single stores.
   unsigned provenance = settled;
+  [[no_unique_address]] Delta delta = delta_as<Delta>(NoDelta{});
 };
 
 /// The library's way into a triple. Unlike the public accessors, it checks nothing.

@@ -89,15 +89,16 @@ auto at(const Items& items, const Index& index) {
       return detail::evaluate_steps(
           [&]<Lanes V>(const V& i) -> V {
             // Indices are above -1, so truncation is their whole part.
+            const auto look_up = [&](double k) {
+              return detail::value_of(std::ranges::begin(items)[static_cast<std::ptrdiff_t>(k)]);
+            };
             if constexpr (is_pack<V>) {
-              const auto look_up = [&](double k) {
-                return static_cast<double>(
-                    detail::value_of(std::ranges::begin(items)[static_cast<std::ptrdiff_t>(k)]));
-              };
               return V(std::in_place,
                        [&](std::size_t k) { return simd::by_lane(look_up, i.part(k)); });
-            } else {
+            } else if constexpr (is_precise<V>) {
               return detail::value_of(item(i));
+            } else {
+              return look_up(i);
             }
           },
           valid);
