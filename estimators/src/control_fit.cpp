@@ -10,30 +10,25 @@
 namespace triad::detail {
 namespace {
 
-/// The root of a term's sum of squares, or 0 if it is not fit to use. Where the pilots have seen
-/// few of the events in it, or none, it does not look like noise of mean 0, and a multiple that
-/// suited them would add a large and rarely repaid amount to each sample.
+/// The root of a term's sum of squares, or 0 if it is not fit to use. An excess is a steady small
+/// loss that a rare event repays. Where the pilots hold few such events or none, a huge multiple of
+/// the loss can fit the derivative, and cancel it. So this goes by the events that were due.
 double length_if_sound(std::span<const ControlTerms> terms, std::size_t i) {
-  constexpr double fewest_sharing = 3;
-  constexpr double allowed_errors = 4;
-  double sum = 0;
+  constexpr double fewest_events = 16;
   double squares = 0;
+  double second = 0;
+  double fourth = 0;
   for (const ControlTerms& sample : terms) {
-    sum += sample[i];
-    squares += sample[i] * sample[i];
+    squares += std::pow(sample[Controls::excess][i], 2);
+    second += sample[Controls::second][i];
+    fourth += sample[Controls::fourth][i];
   }
-  double squared_shares = 0;
-  for (const ControlTerms& sample : terms)
-    squared_shares += std::pow(sample[i] * sample[i] / squares, 2);
-  const bool sound =
-      fewest_sharing * squared_shares < 1 && std::abs(sum) < allowed_errors * std::sqrt(squares);
-  return sound ? std::sqrt(squares) : 0;
+  return second / fourth * second > fewest_events ? std::sqrt(squares) : 0;
 }
 
 }  // namespace
 
-ControlTerms fit_controls(std::span<const ControlTerms> terms,
-                          std::span<const double> derivatives) {
+ForEachTerm fit_controls(std::span<const ControlTerms> terms, std::span<const double> derivatives) {
   std::vector<std::size_t> used;
   Doubles lengths;
   for (std::size_t i = 0; i < ControlPlan::terms; ++i) {
@@ -51,11 +46,11 @@ ControlTerms fit_controls(std::span<const ControlTerms> terms,
   Doubles sums(used.size());
   for (std::size_t k = 0; k < terms.size(); ++k) {
     for (std::size_t i = 0; i < used.size(); ++i) {
-      const double term = terms[k][used[i]] / lengths[i];
+      const double term = terms[k][Controls::excess][used[i]] / lengths[i];
       sums[i] += term;
       with_derivative[i] += term * (derivatives[k] - mean);
       for (std::size_t j = 0; j < used.size(); ++j)
-        products(i, j) += term * terms[k][used[j]] / lengths[j];
+        products(i, j) += term * terms[k][Controls::excess][used[j]] / lengths[j];
     }
   }
   for (std::size_t i = 0; i < used.size(); ++i) {
@@ -70,7 +65,7 @@ ControlTerms fit_controls(std::span<const ControlTerms> terms,
     solution[i] = values[i] > least_eigenvalue ? solution[i] / values[i] : 0;
   solution = vectors * solution;
 
-  ControlTerms multiples{};
+  ForEachTerm multiples{};
   for (std::size_t i = 0; i < used.size(); ++i) multiples[used[i]] = solution[i] / lengths[i];
   return multiples;
 }

@@ -7,9 +7,12 @@
 
 namespace triad::detail {
 
-using ControlTerms = std::array<double, ControlPlan::terms>;
+using ForEachTerm = std::array<double, ControlPlan::terms>;
+
+/// Of one sample, by Controls::Moment.
+using ControlTerms = std::array<ForEachTerm, Controls::moment_count>;
 
 /// The multiples that leave these derivatives the least variance. Each sample has its terms.
-ControlTerms fit_controls(std::span<const ControlTerms> terms, std::span<const double> derivatives);
+ForEachTerm fit_controls(std::span<const ControlTerms> terms, std::span<const double> derivatives);
 
 }  // namespace triad::detail

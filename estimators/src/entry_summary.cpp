@@ -17,11 +17,15 @@ double Summary::covariance(Quantity i, Quantity j) const {
 // Where a chance is nearly a multiple of 1/16, all blocks may agree though the mean is off. So two
 // standard errors cover three odd samples that did not turn up. With a chance of 1/16, each is 4.1
 // standard deviations. The allowance fades as the blocks show a variance of their own.
-double Summary::variance(Quantity i) const {
-  const auto count = static_cast<double>(moments.count());
-  const double unseen = 40 * (within_blocks[i] / count) / count;
-  const double seen = std::max(covariance(i, i), 0.0);
+double allowing_for_unseen(double seen, double tamed, std::int64_t samples) {
+  const double unseen = 40 * (tamed / static_cast<double>(samples));
   return unseen > 0 ? seen + unseen * (unseen / (unseen + seen)) : seen;
+}
+
+double Summary::variance(Quantity i) const {
+  return allowing_for_unseen(std::max(covariance(i, i), 0.0),
+                             within_blocks[i] / static_cast<double>(moments.count()),
+                             moments.count());
 }
 
 double Summary::variance_of_values() const {

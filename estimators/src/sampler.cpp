@@ -125,8 +125,10 @@ void Sampler::keep_control_terms(std::size_t at, std::size_t lanes) {
   if (!controls_ || !controls_->plan().takes_new_sites) return;
   control_terms_.resize(at + lanes);
   for (std::size_t lane = 0; lane < lanes; ++lane) {
-    for (std::size_t i = 0; i < ControlPlan::terms; ++i)
-      control_terms_[at + lane][i] = controls_->term(i, lane);
+    for (const auto moment : {Controls::excess, Controls::second, Controls::fourth}) {
+      for (std::size_t i = 0; i < ControlPlan::terms; ++i)
+        control_terms_[at + lane][moment][i] = controls_->term(moment, i, lane);
+    }
   }
 }
 

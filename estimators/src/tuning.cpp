@@ -14,7 +14,7 @@
 namespace triad::detail {
 namespace {
 
-/// Of the derivative, for each entry, as an estimate would give it.
+/// Of the derivative, for each entry. An allowance for unseen samples would swamp so few.
 std::vector<double> variances_of(const Job& job, const Samples& samples) {
   Options options{.samples = job.options.samples, .covariance_limit = 0};
   // A handful of blocks would say too little.
@@ -24,7 +24,7 @@ std::vector<double> variances_of(const Job& job, const Samples& samples) {
   std::vector<double> variances;
   for (Summary& summary : summaries.entries) {
     summary.rebase(summary.moments.mean(Summary::value));
-    variances.push_back(summary.variance(Summary::derivative));
+    variances.push_back(summary.covariance(Summary::derivative, Summary::derivative));
   }
   return variances;
 }
@@ -107,10 +107,11 @@ void choose_controls(const Job& job, Trial& trial) {
   plan.takes_new_sites = false;
   Samples controlled = trial.samples;
   const std::span derivatives(controlled.derivatives(0), count);
+  plan.variance_without = Moments<1>::of<double>({derivatives.data()}, count).variance(0);
   plan.multiples = fit_controls(trial.control_terms, derivatives);
   for (std::size_t i = 0; i < count; ++i) {
     derivatives[i] -= std::inner_product(plan.multiples.begin(), plan.multiples.end(),
-                                         trial.control_terms[i].begin(), 0.0);
+                                         trial.control_terms[i][Controls::excess].begin(), 0.0);
   }
   // A fit flatters the samples that it was made on.
   const double share =

@@ -1,6 +1,7 @@
 #include "workshop.hpp"
 
 #include <array>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -39,6 +40,11 @@ Estimates Workshop::estimate(Job job, const Plan& plan, std::span<const KeptBase
                                         plan.steps_per_sample, plan.entries);
   Estimates estimates = estimate_in_chunks(job.options, chunk, team_, make_worker, kept);
   for (Estimate& each : estimates.entries) {
+    if (plan.controls.sites > 0) {
+      each.variance =
+          allowing_for_unseen(each.variance, plan.controls.variance_without, each.samples);
+      each.standard_error = std::sqrt(each.variance / static_cast<double>(each.samples));
+    }
     each.used_lanes = plan.use_lanes;
     each.slots = job.uses_triples() ? plan.slots : 0;
   }

@@ -57,6 +57,32 @@ TEST_CASE("an excess that no pilot has seen repaid is not used") {
   check_unbiased(derivative_estimate(cube, 2, {.samples = 20'000}), 3 * 4 + 6 * 2 + 1, 0.1);
 }
 
+TEST_CASE("nor is one that few pilots have, or whose sign varies") {
+  static double chance = 0;
+  chance = GENERATE(0.9, 0.99, 0.99999);
+  const RealProgram overflow =
+      PROGRAM(rng.sample(triad::Binomial(max(rng.sample(triad::Poisson(p)) - 5, 0), chance)));
+  const RealProgram square = [](Real p, Rng& rng) {
+    const Real y = pow(rng.sample(triad::Poisson(p)) - 3, 2);
+    return y + rng.sample(triad::Bernoulli(1e-8 * y));
+  };
+  const double five_or_more = 1 - 7 * std::exp(-2);
+  for (int seed = 0; seed < 10; ++seed) {
+    check_unbiased(derivative_estimate(overflow, 2, {.seed = seed}), chance * five_or_more, 0.002);
+    check_unbiased(derivative_estimate(square, 3, {.seed = seed}), 1, 0.02);
+  }
+}
+
+TEST_CASE("a perfect fit does not claim an exact answer") {
+  const RealProgram coins = [](Real p, Rng& rng) {
+    const Real x = rng.sample(triad::Bernoulli(p));
+    const Real y = rng.sample(triad::Bernoulli(0.2 + 0.37 * x));
+    return y + rng.sample(triad::Bernoulli(1e-4 * x));
+  };
+  for (int seed = 0; seed < 20; ++seed)
+    check_unbiased(derivative_estimate(coins, 0.3, {.seed = seed}), 0.3701, 0.002);
+}
+
 TEST_CASE("controlled intervals cover") {
   const RealProgram program = PROGRAM(workloads::LectureWalk{12}(p, rng));
   const double exact = workloads::LectureWalk{12}.exact(0.5);

@@ -62,7 +62,9 @@ TEST_CASE("lazy pruning forgets jumps that merge, and the pilots choose the slot
   check_unbiased(eager, 6, 0.6);
   CHECK(lazy.variance < eager.variance / 10);
   CHECK(lazy.slots <= 2);
-  CHECK(triad::derivative_estimate(workloads::LectureWalk(), 0.5).slots == 8);
+  CHECK(triad::derivative_estimate(workloads::LectureWalk(), 0.5,
+                                   {.sampling = triad::Sampling::independent})
+            .slots == 8);
 }
 
 TEST_CASE("the other workloads with exact answers") {

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <type_traits>
 #include <variant>
 
@@ -75,7 +76,7 @@ class Collector {
   template <class Credit>
   TRIAD_INLINE Delta collapse(const Number& x, std::size_t result, const Credit& credit) {
     if constexpr (holds_jumps<Number> && !scalar && !is_taped<Delta>) {
-      return parts(x).jumps.add_effects(delta_of(x), value_of(x), runner_.ledger);
+      return parts(x).jumps.add_up(delta_of(x), value_of(x), runner_.ledger, std::multiplies());
     } else if constexpr (holds_jumps<Number>) {
       auto totals = to_array(tangent<Value>(delta_of(x)));
       const auto values = to_array(value_of(x));

@@ -22,18 +22,25 @@ struct ControlPlan {
   std::size_t sites = 0;
   std::array<std::uint64_t, most_sites> places = {};
   std::array<double, terms> multiples = {};
+  double variance_without = 0;  ///< Of one independent sample.
 };
 
 /// The excesses of one run, for each lane.
 class Controls {
  public:
+  /// The last two are for pilots: about what the excess's powers will average, seen or not.
+  enum Moment : std::uint8_t { excess, second, fourth, moment_count };
+
   explicit Controls(const ControlPlan& plan) : plan_(plan) {}
 
   void begin();
-  void add(const std::source_location& line, std::int64_t step, std::span<const double> excesses);
+  void add(const std::source_location& line, std::int64_t step, Moment moment,
+           std::span<const double> amounts);
 
   /// The sum that one of the plan's multiples applies to.
-  [[nodiscard]] double term(std::size_t i, std::size_t lane) const { return sums_[i][lane]; }
+  [[nodiscard]] double term(Moment moment, std::size_t i, std::size_t lane) const {
+    return sums_[moment][i][lane];
+  }
 
   void subtract_from(std::span<double> derivatives) const;
 
@@ -41,7 +48,7 @@ class Controls {
 
  private:
   ControlPlan plan_;
-  std::array<std::array<double, 32>, ControlPlan::terms> sums_{};
+  std::array<std::array<std::array<double, 32>, ControlPlan::terms>, moment_count> sums_{};
 };
 
 }  // namespace triad::detail

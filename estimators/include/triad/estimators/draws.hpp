@@ -7,6 +7,7 @@
 
 #include <triad/distributions/noise_law.hpp>
 #include <triad/distributions/sample.hpp>
+#include <triad/estimators/excess.hpp>
 #include <triad/estimators/run.hpp>
 
 namespace triad {
@@ -233,7 +234,8 @@ class Run<Number>::Draws {
     });
     if (how != DrawMode::lockstep) return;
     if constexpr (!is_precise<Value> && requires { distribution.surprise_chance(); }) {
-      if (run_.request_.controls != nullptr) note_excess(run_, x, distribution);
+      if (run_.request_.controls != nullptr)
+        note_excess(x, distribution.mean(), run_.state_, *run_.request_.controls);
     }
     // NOLINTNEXTLINE(performance-unnecessary-value-param): textbook mode changes a scalar one.
     distribution.newborn_jumps(out.value, [&](Value outcome,
@@ -257,23 +259,6 @@ class Run<Number>::Draws {
     if constexpr (is_taped<Delta>) {
       if (run_.recording_ != nullptr) out.delta = run_.recording_->close_draw();
     }
-  }
-
-  /// For a draw that has followed the jumps of its parameters, and has none of its own yet.
-  template <class D>
-  [[gnu::noinline]] static void note_excess(Run& run, const Number& x, const D& distribution) {
-    const Number excess = x - distribution.mean();
-    if (!has_jumps(excess)) return;
-    Value sum = 0.0;
-    if constexpr (scalar) {
-      for_each_jump(excess, [&](const Place& place, double alternative) {
-        const double weight = run.ledger().weight(0, place.id);
-        if (weight != 0) sum += weight * (alternative - value_of(excess));
-      });
-    } else {
-      sum = parts(excess).jumps.add_effects(sum, value_of(excess), run.ledger());
-    }
-    run.request_.controls->add(run.state_.last_draw, run.state_.trail.steps_taken(), to_array(sum));
   }
 
   TRIAD_INLINE void take_jump_if_due(Number& x) {

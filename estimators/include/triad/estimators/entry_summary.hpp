@@ -13,6 +13,10 @@ namespace triad::detail {
 /// The most samples in a chunk, but for those of a last, short block.
 inline constexpr std::size_t largest_chunk = 1024;
 
+/// The variance that samples have shown, with an allowance for odd ones that did not turn up.
+/// `tamed` is the variance of a single sample that strata or controls have taken out.
+double allowing_for_unseen(double seen, double tamed, std::int64_t samples);
+
 /// The moments of one result's value, derivative + (value - baseline) · score, and score. Each
 /// stratified sample counts as the mean of its block.
 struct Summary {

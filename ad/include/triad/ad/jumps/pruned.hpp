@@ -93,12 +93,14 @@ class PrunedStore {
     return all(passed);
   }
 
-  /// `total` + Σ weight · (alternative - value), for samples in lanes.
-  [[nodiscard]] Value add_effects(Value total, const Value& value, Ledger<double>& ledger) const {
+  /// `total` + Σ term(weight, alternative - value) over the live jumps, for samples in lanes.
+  template <class Term>
+  [[nodiscard]] Value add_up(Value total, const Value& value, Ledger<double>& ledger,
+                             const Term& term) const {
     for_rows(occupied_, [&](std::size_t r) TRIAD_INLINE_LAMBDA {
       const Row ids = present(r, value);
       const Row weights = ledger.weights(ids > 0.0, ids);
-      total = total + select(weights == 0.0, 0.0, weights * (rows_[r].alternatives - value));
+      total = total + select(weights == 0.0, 0.0, term(weights, rows_[r].alternatives - value));
     });
     return total;
   }
