@@ -2,6 +2,7 @@
 #include <cmath>
 #include <cstddef>
 #include <limits>
+#include <numbers>
 #include <random>
 #include <vector>
 
@@ -73,7 +74,7 @@ TEST_CASE("a pack's exp and log are within 3 ulp, and right at the ends of their
   check([](const auto& x) { return log1p(x); }, -1, 10);
 }
 
-TEST_CASE("a pack's other functions are <cmath>'s to rounding, and its exact powers are exact") {
+TEST_CASE("a pack's other functions are <cmath>'s to rounding, and their exact cases are exact") {
   const auto check = [](const auto& f) {
     for (const double x : {0.0, 1e-9, 0.3, -1.7, 5.0, -20.0, 1e4, inf, -inf, not_a_number}) {
       const double packed = first_lane(f(SamplePack(x)));
@@ -96,6 +97,8 @@ TEST_CASE("a pack's other functions are <cmath>'s to rounding, and its exact pow
   const auto bases = lane_numbers<SamplePack>();
   CHECK(all(triad::pow(bases, SamplePack(5)) == bases * bases * bases * bases * bases));
   CHECK(all(triad::pow(bases * bases, SamplePack(0.5)) == bases));
+  CHECK(all(abs(cos((bases + 100.0) * std::numbers::pi)) == 1.0));
+  CHECK(all(abs(sin((bases + 0.5) * std::numbers::pi)) == 1.0));
 }
 
 TEST_CASE("masks keep their lanes apart") {

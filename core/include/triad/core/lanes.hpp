@@ -166,21 +166,6 @@ TRIAD_INLINE V apply_to_lanes(const F& f, const Args&... args) {
   }
 }
 
-}  // namespace detail
-
-/// A power that is exact, as 10² and 9^0.5 are, stays so: <cmath> redoes those that may be.
-template <std::size_t N>
-[[gnu::noinline]] Pack<N> pow(const Pack<N>& x, const Pack<N>& n) {
-  const auto y = TRIAD_BY_REGISTER(Pack<N>, simd::pow(x.part(i), n.part(i)));
-  // Veltkamp's split gives the leading 40 bits.
-  const Pack<N> raised = y * (0x1p13 + 1);
-  const auto inexact = abs(y - (raised - (raised - y))) > 0x1p-49 * abs(y);
-  return detail::map_lanes(
-      lane_bits(!inexact), y, [](double a, double b) { return std::pow(a, b); }, x, n);
-}
-
-namespace detail {
-
 /// `f`, a function of doubles, for any single numbers: for draws, whose uniforms are doubles
 /// anyway.
 template <class F>
@@ -188,5 +173,35 @@ auto in_doubles(const F& f) {
   return [f]<Single... S>(const S&... x) { return f(static_cast<double>(x)...); };
 }
 
+/// `y`, a vector library's f(args...). Programs count on exact cases, such as 10² and cos(3π), so
+/// `f` redoes the results that lie next to a number with few bits.
+template <std::size_t N, class F, class... Args>
+Pack<N> with_exact_cases(const Pack<N>& y, const F& f, const Args&... args) {
+  // Veltkamp's split gives the leading 40 bits.
+  const Pack<N> raised = y * (0x1p13 + 1);
+  const auto inexact = abs(y - (raised - (raised - y))) > 0x1p-49 * abs(y);
+  return all(inexact) ? y : map_lanes(lane_bits(!inexact), y, f, args...);
+}
+
 }  // namespace detail
+
+template <std::size_t N>
+[[gnu::noinline]] Pack<N> pow(const Pack<N>& x, const Pack<N>& n) {
+  return detail::with_exact_cases(
+      TRIAD_BY_REGISTER(Pack<N>, simd::pow(x.part(i), n.part(i))),
+      [](double a, double b) { return std::pow(a, b); }, x, n);
+}
+
+template <std::size_t N>
+[[gnu::noinline]] Pack<N> sin(const Pack<N>& x) {
+  return detail::with_exact_cases(
+      TRIAD_BY_REGISTER(Pack<N>, simd::sin(x.part(i))), [](double a) { return std::sin(a); }, x);
+}
+
+template <std::size_t N>
+[[gnu::noinline]] Pack<N> cos(const Pack<N>& x) {
+  return detail::with_exact_cases(
+      TRIAD_BY_REGISTER(Pack<N>, simd::cos(x.part(i))), [](double a) { return std::cos(a); }, x);
+}
+
 }  // namespace triad

@@ -207,11 +207,15 @@ inline Register pow(Register x, Register n) noexcept {
   }
 #endif
 
-#define TRIAD_FOR_VECTOR_FUNCTIONS(apply)                                                       \
-  apply(exp) apply(expm1) apply(log) apply(log1p) apply(sin) apply(cos) apply(atan) apply(sinh) \
-      apply(cosh) apply(tanh) apply(erf) apply(erfc)
+#define TRIAD_FOR_VECTOR_FUNCTIONS(apply)                                                         \
+  apply(exp) apply(expm1) apply(log) apply(log1p) apply(atan) apply(sinh) apply(cosh) apply(tanh) \
+      apply(erf) apply(erfc)
 
 TRIAD_FOR_VECTOR_FUNCTIONS(TRIAD_VECTOR_FUNCTION)
+
+// These two and pow have exact cases, which lanes.hpp restores.
+TRIAD_VECTOR_FUNCTION(sin)
+TRIAD_VECTOR_FUNCTION(cos)
 
 #undef TRIAD_VECTOR_FUNCTION
 
