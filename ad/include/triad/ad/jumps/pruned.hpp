@@ -12,6 +12,12 @@
 namespace triad {
 namespace detail {
 
+// GCC cannot always see that only occupied rows are read.
+#pragma GCC diagnostic push
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
+
 /// K slots of one jump each, laid out in rows that are packs. With samples in lanes a row is one
 /// slot of every sample; for a double it is eight slots. Empty rows are neither read nor written,
 /// so a number without jumps costs little more than a dual number.
@@ -152,11 +158,6 @@ class PrunedStore {
     return {0.0, value};
   }
 
-  // GCC cannot always see that only occupied rows are read.
-#pragma GCC diagnostic push
-#ifndef __clang__
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
-#endif
   TRIAD_INLINE void copy(const PrunedStore& other) {
     occupied_ = other.occupied_;
     for_rows(occupied_, [&](std::size_t r) {
@@ -164,7 +165,6 @@ class PrunedStore {
       rows_[r].alternatives = other.rows_[r].alternatives;
     });
   }
-#pragma GCC diagnostic pop
 
   template <class F>
   void visit(std::size_t r, std::uint64_t columns, const F& f) const {
@@ -339,6 +339,8 @@ class PrunedStore {
   std::array<Entry, row_count> rows_;
   std::uint64_t occupied_ = 0;
 };
+
+#pragma GCC diagnostic pop
 
 }  // namespace detail
 
